@@ -1,0 +1,63 @@
+"""What every message shares: the base model, the kinds of field, and how a request is turned down."""
+
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
+
+PROTOCOL = 1
+MAX_NAME_LENGTH = 24
+
+# Overrides and isolates would reorder the text around a name; joiners, which emoji need, stay.
+_DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+class Model(BaseModel):
+    """Part of a message. Unknown fields are ignored, so that either side may be the newer."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Message(Model):
+    """One WebSocket frame. Subclasses narrow `type` to a literal."""
+
+    type: str
+
+
+class Settings(Model):
+    """Choices made in the lobby. Every field has a default, and a misspelt one is refused."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Refusal(Exception):
+    """A request that cannot be met. Raise it before changing anything: the sender gets an `error`."""
+
+    def __init__(self, code: str, message: str, **details: int) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+
+def one_line(text: str) -> str:
+    """The text with its white space folded and its control characters gone."""
+    kept = (
+        character
+        for character in " ".join(text.split())
+        if unicodedata.category(character) not in ("Cc", "Cs") and character not in _DIRECTION_CONTROLS
+    )
+    return unicodedata.normalize("NFC", "".join(kept)).strip()
+
+
+def visible_line(text: str) -> str:
+    line = one_line(text)
+    if all(unicodedata.category(character) in ("Cf", "Mn", "Zs") for character in line):
+        raise ValueError("type at least one visible character")
+    return line
+
+
+Id = Annotated[str, Field(max_length=32)]
+Secret = Annotated[str, Field(max_length=128)]
+Count = Annotated[StrictInt, Field(ge=0, le=2**53)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(visible_line)]

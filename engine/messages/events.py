@@ -1,0 +1,195 @@
+"""What the server may say in any room, whichever game it plays."""
+
+from enum import IntEnum
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from buzzroom.engine.messages.base import PROTOCOL, Message, Model, Settings
+from buzzroom.engine.messages.requests import BotLevel, Role
+
+Phase = Literal["lobby", "playing", "over"]
+PausedBy = Literal["host", "idle", "empty"]
+Timing = Literal["friendly", "strict", "arrival"]
+Outcome = Literal["won", "foul", "void"]
+LinkGrade = Literal["good", "fair", "poor"]
+
+
+class CloseCode(IntEnum):
+    """Why the server closed a socket. From 4000 up, an `error` came first and reconnecting is pointless."""
+
+    DONE = 1000
+    LIMIT = 1008
+    RESTART = 1012
+    REPLACED = 4001
+    REMOVED = 4002
+    REFUSED = 4003
+    NO_ROOM = 4004
+    BAD_GUESS = 4005
+
+
+class RoomSettings(Settings):
+    timing: Timing = "friendly"
+    pace: Literal["party", "instant"] = "party"
+    display: Literal["tv", "phones"] = Field(
+        "tv", description="Where live cards show. `tv` holds only while a big screen is showing."
+    )
+
+
+class Welcome(Message):
+    """Sent on joining, and again whenever the room or the seat changed hands: the clock starts afresh."""
+
+    type: Literal["welcome"] = "welcome"
+    protocol: int = PROTOCOL
+    you: str
+    token: str
+    role: Role
+
+
+class Player(Model):
+    id: str
+    name: str
+    connected: bool
+    bot: BotLevel | None = Field(None, description="The level, if the seat is a bot's own.")
+    held: bool = Field(False, description="A bot holds the seat while its player is away or gone.")
+    keyboard: bool = False
+    handicap_ms: int = 0
+    reaction_us: int | None = Field(None, description="The median of recent reactions.")
+    wins: int = Field(0, description="Games won in this room.")
+
+
+class Spectator(Model):
+    id: str
+    name: str
+    connected: bool
+    queued: bool = Field(description="Waiting for the next free seat.")
+
+
+class DeckInUse(Model):
+    id: str
+    mixed: bool
+    challengers: int
+    twists: int
+    contests: int
+
+
+class RaceRecord(Model):
+    id: str
+    won: int
+    fouls: int
+    best_us: int | None
+    median_us: int | None
+
+
+class ClosestRace(Model):
+    winner: str
+    runner_up: str
+    margin_us: int
+
+
+class RoomView(Message):
+    """Who is here and how the room is set."""
+
+    type: Literal["room"] = "room"
+    code: str
+    game: str
+    phase: Phase
+    host: str | None
+    players: list[Player]
+    spectators: list[Spectator]
+    screens: list[str] = Field(description="The ids of the connected big screens.")
+    tv: str | None = Field(description="The screen that shows live cards; null when the phones do.")
+    first: str | None = Field(description="Who starts; null for the first seat.")
+    settings: dict[str, JsonValue] = Field(description="The room's settings and the chosen game's.")
+    deck: DeckInUse | None
+    minutes: int = Field(description="About how long a game takes with these players and settings.")
+    paused: PausedBy | None
+    locked: bool
+    has_password: bool
+    hide_code: bool
+    games: int = Field(description="How many games have started. Replays are numbered from 1 to this.")
+    records: list[RaceRecord] = Field(description="Each player's races, once the game is over.")
+    closest: ClosestRace | None
+
+
+class Links(Message):
+    """Link quality for the room's timing, sent when it changes. Whoever is not named has a good link."""
+
+    type: Literal["links"] = "links"
+    grades: dict[str, LinkGrade]
+
+
+class GameView(Message):
+    """The whole game as one client may see it. Each game adds its fields; the room fills in these."""
+
+    type: Literal["game"] = "game"
+    game: str = ""
+    seq: int = 0
+    winners: list[str] = Field(default_factory=list)
+
+
+class Closing(Message):
+    """Someone has tapped. Answer `pass` once the time to beat has gone by with no tap of your own."""
+
+    type: Literal["closing"] = "closing"
+    flip: int
+    beat_us: int = Field(description="The time to beat, from the paint of that flip, less your handicap.")
+    beat_at_us: int | None = Field(None, description="TV play: the same moment on the room's clock.")
+
+
+class ScoredTap(Model):
+    """One tap with all the evidence that its score comes from."""
+
+    id: str
+    action: str
+    flip: int
+    arrived_us: int = Field(description="From writing the reveal to this player to reading the tap.")
+    claim_us: int | None
+    least_rtt_us: int
+    allowance_us: int
+    handicap_us: int
+    score_us: int = Field(description="The reaction that the server accepts, plus the handicap.")
+    clamped: bool
+    false_start: bool
+
+
+class Verdict(Message):
+    """The result of a race. A game may add fields. The next `game` shows what it changed."""
+
+    type: Literal["verdict"] = "verdict"
+    game: str = ""
+    flip: int = 0
+    outcome: Outcome
+    reason: str | None = Field(None, description="Why it was a foul or void.")
+    by: str | None = None
+    action: str | None = None
+    taps: list[ScoredTap] = Field(default_factory=list, description="Best first.")
+    margin_us: int | None = Field(None, description="To the runner-up; 0 means a tie that was drawn.")
+    overturned: bool = Field(False, description="Another tap reached the server first.")
+
+
+class Synced(Message):
+    type: Literal["synced"] = "synced"
+    sent_us: int
+    room_us: int
+
+
+class Waiting(Message):
+    """The room is out of reach because its store is. The socket stays open, and `welcome` ends the wait."""
+
+    type: Literal["waiting"] = "waiting"
+    message: str
+
+
+class Error(Message):
+    """A request was turned down, and the room is unchanged."""
+
+    type: Literal["error"] = "error"
+    code: str
+    message: str
+    details: dict[str, int] = Field(default_factory=dict, description="The figures in the message.")
+
+
+ROOM_EVENTS: tuple[type[Message], ...] = (
+    *(Welcome, RoomView, Links, GameView, Closing, Verdict, Synced, Waiting, Error),
+)

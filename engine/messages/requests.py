@@ -1,0 +1,195 @@
+"""What a client may say in any room, whichever game it plays."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from buzzroom.engine.messages.base import Count, Id, Message, Name, Secret
+
+MAX_HANDICAP_MS = 1000
+
+Role = Literal["player", "screen", "spectator"]
+BotLevel = Literal["easy", "normal", "hard"]
+
+
+class Join(Message):
+    """The first message on a socket."""
+
+    type: Literal["join"] = "join"
+    name: Name | None = None
+    role: Role = "player"
+    token: Secret | None = Field(None, description="Resumes the seat that `welcome` gave this token.")
+    host_token: Secret | None = None
+    password: Secret | None = None
+    keyboard: Secret | None = Field(
+        None, description="A big screen's token: this player uses a few keys of that screen's keyboard."
+    )
+
+
+class Leave(Message):
+    """Gives up the seat and its token for good."""
+
+    type: Literal["leave"] = "leave"
+
+
+class Sit(Message):
+    """Asks for the next free seat, or between games gives one up to watch."""
+
+    type: Literal["sit"] = "sit"
+    seated: bool = True
+
+
+class Sync(Message):
+    """A heartbeat and a probe of the room's clock. Answered by `synced`."""
+
+    type: Literal["sync"] = "sync"
+    sent_us: Count = Field(0, description="Any clock of the sender's; it comes back unchanged.")
+
+
+class Showing(Message):
+    """From a big screen: whether it is visible, in sync, and ready to show live cards."""
+
+    type: Literal["showing"] = "showing"
+    visible: bool
+
+
+class Painted(Message):
+    """From the screen that shows live cards: when it painted a reveal, on the room's clock."""
+
+    type: Literal["painted"] = "painted"
+    flip: Count
+    at_us: float
+
+
+class Tap(Message):
+    """A press of a buzzer. A time that is negative or not finite counts as none."""
+
+    type: Literal["tap"] = "tap"
+    flip: Count
+    action: Id
+    reaction_us: float | None = Field(None, description="Phone play: from this device's paint to the press.")
+    at_us: float | None = Field(None, description="TV play: the moment of the press on the room's clock.")
+
+
+class Pass(Message):
+    """Answers `closing`: the time to beat has gone by with no tap."""
+
+    type: Literal["pass"] = "pass"
+    flip: Count
+
+
+class WarmUp(Message):
+    """A reaction measured in the lobby's warm-up, for "Even it out"."""
+
+    type: Literal["warm_up"] = "warm_up"
+    reaction_us: int = Field(ge=100_000, le=3_000_000)
+
+
+class Start(Message):
+    """Host: starts a game, or the next one."""
+
+    type: Literal["start"] = "start"
+
+
+class EndGame(Message):
+    """Host: abandons the running game, or leaves a finished one, for the lobby."""
+
+    type: Literal["end_game"] = "end_game"
+
+
+class Pause(Message):
+    """Host: pauses or resumes the game."""
+
+    type: Literal["pause"] = "pause"
+    paused: bool = True
+
+
+class Configure(Message):
+    """Host, between games: picks the game and changes the settings that are named."""
+
+    type: Literal["configure"] = "configure"
+    game: Id | None = None
+    settings: dict[str, JsonValue] = {}
+
+
+class UseDeck(Message):
+    """Host, between games: plays an uploaded deck, or with no `deck` the built-in one."""
+
+    type: Literal["use_deck"] = "use_deck"
+    deck: Id | None = None
+    mixed: bool = False
+
+
+class Door(Message):
+    """Host: who may come in. Absent fields stay as they are, and an empty password removes it."""
+
+    type: Literal["door"] = "door"
+    locked: bool | None = None
+    password: Secret | None = None
+    hide_code: bool | None = None
+
+
+class Arrange(Message):
+    """Host, between games: the seat order, and who starts."""
+
+    type: Literal["arrange"] = "arrange"
+    order: Annotated[list[Id], Field(max_length=64)] | None = None
+    first: Id | None = None
+
+
+class Rename(Message):
+    """Host: renames a player or a spectator."""
+
+    type: Literal["rename"] = "rename"
+    id: Id
+    name: Name
+
+
+class Remove(Message):
+    """Host: removes a player, a bot, a spectator or a screen."""
+
+    type: Literal["remove"] = "remove"
+    id: Id
+
+
+class MakeHost(Message):
+    """Host: hands over hosting."""
+
+    type: Literal["make_host"] = "make_host"
+    id: Id
+
+
+class GiveSeat(Message):
+    """Host: hands an absent player's or a bot's seat, cards and all, to someone who holds none."""
+
+    type: Literal["give_seat"] = "give_seat"
+    seat: Id
+    to: Id
+
+
+class AddBot(Message):
+    """Host, between games: seats a bot."""
+
+    type: Literal["add_bot"] = "add_bot"
+    level: BotLevel = "normal"
+
+
+class Handicap(Message):
+    """Host: adds this much to each of a player's reactions."""
+
+    type: Literal["handicap"] = "handicap"
+    id: Id
+    ms: int = Field(ge=0, le=MAX_HANDICAP_MS)
+
+
+class EvenOut(Message):
+    """Host: sets handicaps so that all measured players' median reactions come level."""
+
+    type: Literal["even_out"] = "even_out"
+
+
+ROOM_REQUESTS: tuple[type[Message], ...] = (
+    *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
+    *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
+    *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut),
+)
