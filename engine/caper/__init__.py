@@ -1,0 +1,1 @@
+"""Caper: flip in turn, and race to grab or guard the jewel."""

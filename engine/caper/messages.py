@@ -22,6 +22,8 @@ class Flip(Message):
     type: Literal["flip"] = "flip"
     flip: Count = Field(description="The last reveal that the sender saw.")
 
+    quiet_when_late = True
+
 
 class CaperCard(Model):
     kind: Kind

@@ -1,7 +1,7 @@
 """What every message shares: the base model, the kinds of field, and how a request is turned down."""
 
 import unicodedata
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
@@ -22,6 +22,9 @@ class Message(Model):
     """One WebSocket frame. Subclasses narrow `type` to a literal."""
 
     type: str
+
+    quiet_when_late: ClassVar[bool] = False
+    """Whether it is ignored, not refused, while the game is paused or over."""
 
 
 class Settings(Model):

@@ -168,6 +168,19 @@ class Verdict(Message):
     overturned: bool = Field(False, description="Another tap reached the server first.")
 
 
+class Photo(Message):
+    """The photo finish again, with a tap that came within a second after the verdict.
+
+    A race closes before slower hands land, so clients keep sending a first tap on the decided flip for
+    that second. Such a tap gets its bar and changes nothing else.
+    """
+
+    type: Literal["photo"] = "photo"
+    flip: int
+    taps: list[ScoredTap]
+    margin_us: int
+
+
 class Synced(Message):
     type: Literal["synced"] = "synced"
     sent_us: int
@@ -191,5 +204,5 @@ class Error(Message):
 
 
 ROOM_EVENTS: tuple[type[Message], ...] = (
-    *(Welcome, RoomView, Links, GameView, Closing, Verdict, Synced, Waiting, Error),
+    *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Waiting, Error),
 )

@@ -1,0 +1,162 @@
+"""The interface between a room and a game. A game knows no socket, store or clock; a room knows no rule."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.messages.base import Message, Settings
+from buzzroom.engine.messages.events import GameView, Outcome, ScoredTap, Verdict
+from buzzroom.engine.messages.requests import BotLevel
+
+
+class Stage(Protocol):
+    """The room, as its game sees it. Times are microseconds on a clock that stops in a pause."""
+
+    @property
+    def now_us(self) -> int: ...
+
+    @property
+    def players(self) -> list[str]:
+        """The seated players' ids, in seat order."""
+
+    @property
+    def first(self) -> str:
+        """Who starts."""
+
+    @property
+    def host(self) -> str | None: ...
+
+    @property
+    def deck(self) -> Deck:
+        """The room's written cards. Only in `Game.start`: keep what the game can need."""
+
+    @property
+    def chance(self) -> Chance:
+        """For shuffles and draws. A seeded room repeats them."""
+
+    @property
+    def flip(self) -> int:
+        """The number of the last reveal; 0 at the start."""
+
+    @property
+    def live(self) -> bool:
+        """Whether taps count."""
+
+    def is_absent(self, player: str) -> bool:
+        """Whether the player has left or been away for so long that a bot holds the seat."""
+
+    def has_left(self, player: str) -> bool: ...
+
+    def paced(self, low_us: int, high_us: int | None = None) -> int:
+        """The length of a pause made for people: as given, or random up to `high_us`; 0 at instant pace."""
+
+    def set_timer(self, name: str, delay_us: int) -> None:
+        """Has `Game.timer` called later, replacing any timer of that name. Timers wait while taps race."""
+
+    def cancel_timers(self) -> None: ...
+
+    def open_race(self) -> None:
+        """Makes the next view a reveal: `flip` goes up, and taps are timed from it."""
+
+    def close_race(self) -> None:
+        """Ignores taps until the next reveal."""
+
+    def is_current(self, flip: int) -> bool:
+        """Whether a move names the last reveal. One that has not happened yet is refused."""
+
+    def declare(self, verdict: Verdict) -> None:
+        """Announces how a race ended, and closes it. The room adds the taps."""
+
+    def quiet(self) -> None:
+        """Says that this call changed nothing that anyone can see, so no view is sent."""
+
+    def wait_for_anyone(self) -> None:
+        """Pauses the room until a player acts."""
+
+    def finish(self, winners: list[str]) -> None: ...
+
+
+class Plan(NamedTuple):
+    """What a bot will say, and how long after seeing the view. A tap's delay is its reaction time."""
+
+    move: Message
+    delay_us: int
+
+
+class Game(ABC):
+    """One running game. Subclass it as a dataclass: its fields are what is stored.
+
+    After each call the room sends fresh views. To turn a move down, raise `Refusal` before changing anything.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    min_players: ClassVar[int]
+    max_players: ClassVar[int]
+    web: ClassVar[tuple[str, str]]
+    """The package, and the folder in it, that hold the game's `game.js`."""
+    settings_model: ClassVar[type[Settings]] = Settings
+    view_model: ClassVar[type[GameView]]
+    verdict_model: ClassVar[type[Verdict]] = Verdict
+    moves: ClassVar[tuple[type[Message], ...]] = ()
+    actions: ClassVar[tuple[str, ...]] = ()
+    """The buzzers that a tap may name. A game without races has none."""
+    has_secrets: ClassVar[bool] = False
+    """If false, one view is built and sent to everyone."""
+    uses_deck: ClassVar[bool] = False
+
+    @classmethod
+    @abstractmethod
+    def start(cls, stage: Stage, settings: Any) -> Self:
+        """Sets up a game. `settings` is an instance of `settings_model`."""
+
+    @abstractmethod
+    def move(self, stage: Stage, sender: str, move: Any) -> None:
+        """Takes one of `moves`, from anyone in the room: check who sent it."""
+
+    @abstractmethod
+    def view(self, stage: Stage, viewer: str | None) -> GameView:
+        """All that this viewer may see. None is the public, whose view goes into the journal."""
+
+    def timer(self, stage: Stage, name: str) -> None:
+        """A timer ran out."""
+        stage.quiet()
+
+    def decide(self, stage: Stage, tap: ScoredTap) -> None:
+        """Takes the best tap of a race, and must `declare` its verdict."""
+        stage.declare(Verdict(outcome="won"))
+
+    def interrupt(self, stage: Stage, tapped: bool) -> None:
+        """The last reveal can no longer be timed fairly: the server stalled or moved, or the host paused.
+
+        If `tapped`, a race was under way, and must be declared void.
+        """
+        stage.declare(Verdict(outcome="void", reason="interrupted"))
+
+    def roster_changed(self, stage: Stage) -> None:
+        """A player came, left, became absent or returned."""
+        stage.quiet()
+
+    def capacity(self) -> int:
+        """How many seats the room may fill while the game runs. With 0, latecomers watch."""
+        return 0
+
+    def holds(self, player: str) -> bool:
+        """Whether the player is part of the game. A leaver's seat stays, with a bot, while this is true."""
+        return True
+
+    @classmethod
+    def bot(cls, view: Any, me: str, level: BotLevel, chance: Chance) -> Plan | None:
+        """A bot's next move, from nothing but its seat's view."""
+        return None
+
+    @classmethod
+    def minutes(cls, settings: Any, players: int) -> int:
+        """About how long a game takes."""
+        return 10
+
+    @classmethod
+    def outcome(cls, view: Any, tap: ScoredTap) -> Outcome | None:
+        """For checking replays: what the best tap on this public view comes to, if the view can tell."""
+        return None
