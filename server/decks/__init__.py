@@ -1,0 +1,19 @@
+"""Showdown decks as files: the built-in one, reading people's own, and writing them out again."""
+
+from buzzroom.server.decks.apart import read_deck_apart
+from buzzroom.server.decks.builtin import TEMPLATE, builtin_deck
+from buzzroom.server.decks.export import export_deck
+from buzzroom.server.decks.formats import read_deck
+from buzzroom.server.decks.limits import MAX_DECK_BYTES
+from buzzroom.server.decks.reading import DeckError, Reading
+
+__all__ = [
+    "MAX_DECK_BYTES",
+    "TEMPLATE",
+    "DeckError",
+    "Reading",
+    "builtin_deck",
+    "export_deck",
+    "read_deck",
+    "read_deck_apart",
+]

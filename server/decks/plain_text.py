@@ -1,0 +1,78 @@
+"""Reads text that is not JSON: decides whether it is a table, with which separator, or a list."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from buzzroom.server.decks.collector import Collector, excerpt
+from buzzroom.server.decks.delimited import split_rows
+from buzzroom.server.decks.formula_guard import unguard
+from buzzroom.server.decks.layout import HEADER_SEARCH_ROWS, Layout, Row, clear_layout, one_kind_layout
+from buzzroom.server.decks.limits import check_extent
+from buzzroom.server.decks.lists import is_list_marker, read_list
+from buzzroom.server.decks.reading import DeckError
+from buzzroom.server.decks.tables import read_table
+
+_SEPARATORS = "\t;,|"
+_SEP_LINE = re.compile(r'\A\n*"?sep=([^\w\n" ])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+_MARKDOWN_RULE = re.compile(r"^\|[-:| ]+$", re.MULTILINE)
+_QUOTED_LINE = re.compile(r'"((?:[^"]++|"")*+)"')
+
+
+def read_plain_text(text: str, cards: Collector) -> None:
+    check_extent(text.count("\n"), 0)
+    separators = _SEPARATORS
+    if declared := _SEP_LINE.match(text):
+        separators, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
+    tops = {separator: _top_rows(text, separator) for separator in separators}
+    tables = [(separator, layout) for separator, top in tops.items() if (layout := clear_layout(top))]
+    lines = text.split("\n")
+    if not tables and not any(map(is_list_marker, lines)):
+        tables = [(separator, layout) for separator, top in tops.items() if (layout := one_kind_layout(top))]
+    if tables:
+        # The highest header wins: further down, a card may look like one under another separator.
+        separator, layout = min(tables, key=lambda table: table[1].header.number if table[1].header else 0)
+        _read_delimited(text, separator, layout, cards)
+    else:
+        read_list(enumerate(map(_unquoted, lines), 1), cards)
+
+
+def _top_rows(text: str, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    if separator in text:
+        check_extent(0, text.count(separator))
+        # A broken quote may only mean the wrong separator. With the right one, the full reading reports it.
+        with suppress(DeckError):
+            for row in islice(split_rows(text, separator), HEADER_SEARCH_ROWS):
+                rows.append(row)
+    return rows
+
+
+def _read_delimited(text: str, separator: str, layout: Layout, cards: Collector) -> None:
+    if separator == "|":
+        text = _MARKDOWN_RULE.sub("", text)
+    rows = list(split_rows(text, separator))
+    if separator != "\t":
+        _refuse_split_cards(rows, separator, layout)
+    read_table(rows, layout, cards)
+
+
+def _refuse_split_cards(rows: list[Row], separator: str, layout: Layout) -> None:
+    """A row wider than the table is probably a card cut in two by a separator of its own."""
+    if layout.header:
+        start, width = layout.header.number, layout.header.width
+    else:
+        start, width = 0, min((row.width for row in rows if row.width > 1), default=0)
+    for row in rows:
+        last = max(row.cells)
+        if row.number > start and last >= width:
+            raise DeckError(
+                f"Row {row.number}: {excerpt(row.cells[last])} is beyond the table's {width} columns. "
+                f'If a card contains "{separator}", put the card in quotation marks.'
+            )
+
+
+def _unquoted(line: str) -> str:
+    """A one-column CSV has no separator to give it away, but still quotes its cells."""
+    quoted = _QUOTED_LINE.fullmatch(line.strip())
+    return unguard(quoted[1].replace('""', '"') if quoted else line)

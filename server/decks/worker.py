@@ -1,0 +1,16 @@
+"""The process behind read_deck_apart: a file on standard input, a reading or a refusal on standard output."""
+
+import sys
+
+from buzzroom.server.decks.apart import REFUSED_EXIT_CODE
+from buzzroom.server.decks.formats import read_deck
+from buzzroom.server.decks.reading import DeckError
+
+
+def main() -> None:
+    try:
+        reading = read_deck(sys.stdin.buffer.read())
+    except DeckError as error:
+        sys.stdout.buffer.write(str(error).encode())
+        sys.exit(REFUSED_EXIT_CODE)
+    sys.stdout.buffer.write(reading.model_dump_json().encode())

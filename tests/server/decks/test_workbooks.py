@@ -1,0 +1,87 @@
+"""Decks as xlsx workbooks."""
+
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from openpyxl import Workbook
+
+from buzzroom.engine.deck import Deck
+from buzzroom.server.decks import TEMPLATE, DeckError, export_deck, read_deck
+
+
+def saved(book: Workbook) -> bytes:
+    output = BytesIO()
+    book.save(output)
+    return output.getvalue()
+
+
+def workbook(**sheets: list[list[object]]) -> Workbook:
+    book = Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def with_sheet_edited(data: bytes, old: bytes, new: bytes) -> bytes:
+    output = BytesIO()
+    with ZipFile(BytesIO(data)) as source, ZipFile(output, "w", ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            content = source.read(name)
+            target.writestr(name, content.replace(old, new) if "worksheets/" in name else content)
+    return output.getvalue()
+
+
+def test_cards_are_found_on_any_sheet_and_the_others_are_noted() -> None:
+    book = workbook(
+        Intro=[["Have fun"]],
+        Cards=[["Our deck"], [], [None, "Challengers", "Twists"], [None, 42, "wet"]],
+        Contests=[["Best nap"]],
+        Old=[["twist", "dry"]],
+    )
+    book["Old"].sheet_state = "hidden"
+    reading = read_deck(saved(book))
+    assert reading.deck == Deck(challengers=("42",), twists=("wet",), contests=("Best nap",))
+    assert [note.split(":")[0] for note in reading.notes] == [
+        'Sheet "Intro"',
+        'Sheet "Cards", row 1',
+        'Sheet "Old"',
+    ]
+
+
+def test_a_formula_with_no_saved_result_counts_as_its_text() -> None:
+    assert read_deck(saved(workbook(Cards=[["twist", "=1+1"]]))).deck.twists == ("=1+1",)
+
+
+def test_a_wrong_declared_size_loses_no_cards() -> None:
+    data = with_sheet_edited(export_deck(TEMPLATE, "xlsx"), b'ref="A1:B9"', b'ref="A1:A1"')
+    assert read_deck(data).deck == TEMPLATE
+
+
+@pytest.mark.parametrize(
+    ("filler", "times", "message"),
+    [(b" ", 30_000_000, "unpacks to more"), (b"<row/>", 700_000, "far more cells"), (b"<", 1, "damaged")],
+)
+def test_an_inflating_or_broken_sheet_is_refused(filler: bytes, times: int, message: str) -> None:
+    data = with_sheet_edited(export_deck(TEMPLATE, "xlsx"), b"<sheetData>", b"<sheetData>" + filler * times)
+    with pytest.raises(DeckError, match=message):
+        read_deck(data)
+
+
+@pytest.mark.parametrize("cells", [["A1048576"], [f"XFD{row}" for row in range(1, 200)]])
+def test_a_huge_sparse_sheet_is_refused(cells: list[str]) -> None:
+    book = Workbook()
+    for cell in cells:
+        book.worksheets[0][cell] = "x"
+    with pytest.raises(DeckError, match="spans more than"):
+        read_deck(saved(book))
+
+
+def test_another_kind_of_zip_is_refused() -> None:
+    output = BytesIO()
+    with ZipFile(output, "w") as archive:
+        archive.writestr("content.xml", "")
+    with pytest.raises(DeckError, match="not an xlsx"):
+        read_deck(output.getvalue())
