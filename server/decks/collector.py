@@ -64,10 +64,11 @@ class Collector:
 
     def reading(self) -> Reading:
         if not self._first_seen:
-            raise DeckError(
+            advice = (
                 'No cards were found. Put them under the headers "challengers", "twists" and "contests", '
                 'or in two columns headed "type" and "text".'
             )
+            raise DeckError(" ".join([advice, *self._notes[:2]]))
         deck = Deck(
             challengers=tuple(self._cards["challengers"]),
             twists=tuple(self._cards["twists"]),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from buzzroom.server.decks.collector import excerpt
 from buzzroom.server.decks.formula_guard import unguard
 from buzzroom.server.decks.layout import Row
-from buzzroom.server.decks.limits import check_extent
+from buzzroom.server.decks.limits import MAX_COLUMNS, check_extent
 from buzzroom.server.decks.reading import DeckError
 
 
@@ -29,6 +29,8 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
                 f"Row {number}: the quotation mark before {excerpt(bare.lstrip()[1:])} is not closed."
             )
         cells.append(unguard(bare if quoted is None else quoted.replace('""', '"')))
+        if len(cells) > MAX_COLUMNS:
+            raise DeckError(f"Row {number}: a table can have at most {MAX_COLUMNS:,} columns.")
         if end != separator:
             row = Row.of(number, cells)
             if row.cells:

@@ -9,6 +9,8 @@ from buzzroom.server.decks.reading import DeckError
 from buzzroom.server.decks.vocabulary import TEXT_HEADERS, TYPE_HEADERS, Kind, column_headed, kind_named
 
 _START = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
+# JSON below a comment or a greeting is still broken JSON. Read as a list, its brackets would become cards.
+_LIST_MEMBER = re.compile(r'^[ \t{]*+"\w++" *+: *+\[', re.MULTILINE)
 
 
 class _Members(tuple[tuple[str, object], ...]):
@@ -16,7 +18,7 @@ class _Members(tuple[tuple[str, object], ...]):
 
 
 def looks_like_json(text: str) -> bool:
-    return _START.match(text) is not None
+    return bool(_START.match(text) or _LIST_MEMBER.search(text))
 
 
 def read_json(text: str, cards: Collector) -> None:

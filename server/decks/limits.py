@@ -4,6 +4,7 @@ from buzzroom.server.decks.reading import DeckError
 
 MAX_DECK_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 100_000
+MAX_COLUMNS = 16_384
 MAX_CELLS = 1_000_000
 MAX_NOTES = 50
 

@@ -110,6 +110,9 @@ REFUSALS = {
     "10,000 cards": b"".join(b"twist,%d\n" % number for number in range(MAX_DECK_CARDS + 1)),
     "larger than 2 MB": b"x" * (MAX_DECK_BYTES + 1),
     "100,000 rows": b"\n" * 200_000,
+    "Line 1, column 1: this is not valid JSON": b'// ours\n{\n "twists": [\n  "wet"\n ]\n}',
+    'No cards .* Line 1: skipped "wet"': b"wet\ndry",
+    "Row 2: .* 16,384 columns": b"type,text\n" + b"a," * 20_000,
     "a PDF": b"%PDF-1.7",
 }
 
