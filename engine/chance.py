@@ -1,4 +1,4 @@
-"""Randomness derived from a secret seed and a counter: a snapshot holds it, and past draws predict nothing."""
+"""Randomness derived from a secret seed and a counter: a snapshot holds it, and it cannot be guessed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -147,6 +147,11 @@ class Game(ABC):
         return True
 
     @classmethod
+    def check(cls, settings: Any, players: int, deck: Deck) -> None:
+        """Raises `Refusal` if a game cannot start like this."""
+        return
+
+    @classmethod
     def bot(cls, view: Any, me: str, level: BotLevel, chance: Chance) -> Plan | None:
         """A bot's next move, from nothing but its seat's view."""
         return None

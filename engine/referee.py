@@ -118,19 +118,25 @@ class Referee:
         if self._asked and flip >= min(press.reveal.flip for press in self._presses.values()):
             self._passed.add(player)
 
-    def ask(self, now_us: int) -> dict[str, Closing]:
-        """What each entrant has to beat. Given once a race, as soon as the first tap can be scored."""
+    def ask(self, now_us: int) -> list[tuple[Closing, list[str]]]:
+        """Each time to beat, and whose it is. Given once a race, as soon as the first tap can be scored."""
         if self._asked or not self._presses or now_us < self._paint_deadline_us():
-            return {}
+            return []
         self._asked = True
         best = self._best()
         painted_us = self._presses[best.id].reveal.painted_us
-        closings = {}
+        beats: dict[int, list[str]] = {}
         for player, entrant in self.entrants.items():
-            beat_us = max(best.score_us - entrant.handicap_us, 0)
-            beat_at_us = None if painted_us is None else painted_us + beat_us
-            closings[player] = Closing(flip=best.flip, beat_us=beat_us, beat_at_us=beat_at_us)
-        return closings
+            beats.setdefault(max(best.score_us - entrant.handicap_us, 0), []).append(player)
+        return [
+            (
+                Closing(
+                    flip=best.flip, beat_us=us, beat_at_us=None if painted_us is None else painted_us + us
+                ),
+                players,
+            )
+            for us, players in beats.items()
+        ]
 
     def deadline_us(self) -> int | None:
         """When no better tap can still arrive."""
@@ -163,9 +169,13 @@ class Referee:
         """Whose tap reached the server first."""
         return next(iter(self._presses), None)
 
+    def in_photo(self, flip: int, at_us: int) -> bool:
+        """Whether a tap on this flip, at this time, is close enough behind the verdict to be shown."""
+        return bool(self._photo) and at_us <= self._photo_until_us and flip == self._photo[0].flip
+
     def straggle(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> list[ScoredTap]:
         """Adds a slower tap to the decided race's photo finish and returns it all, or else nothing."""
-        if not self._photo or now_us > self._photo_until_us or tap.flip != self._photo[0].flip:
+        if not self.in_photo(tap.flip, now_us):
             return []
         press = self._press(player, tap, stamp, now_us)
         if press is None or any(scored.id == player for scored in self._photo):

@@ -49,6 +49,7 @@ class Caper(Game):
     idle_us: int = 0
     flip_due: bool = False
     """The next reveal needs no further request."""
+    next_pause_us: int = 0
     pause_us: int = 0
     flipped: str | None = None
     overtaken: str | None = None
@@ -96,7 +97,9 @@ class Caper(Game):
         foul = _foul(self.table.tops(), stage.flip, tap)
         before = self._before_verdict()
         transfers, winners = (self.table.foul if foul else self.table.win)(tap.id, stage.chance)
-        stage.declare(CaperVerdict(outcome="foul" if foul else "won", reason=foul, transfers=transfers, **before))
+        stage.declare(
+            CaperVerdict(outcome="foul" if foul else "won", reason=foul, transfers=transfers, **before)
+        )
         self.voids = 0
         self._await_flip(stage, FOUL_REST_US if foul else REST_US)
         if winners:
@@ -139,14 +142,13 @@ class Caper(Game):
 
     def _reveal(self, stage: Stage) -> None:
         self.flipped, self.overtaken, self.redealt = self.table.flipper.id, None, False
-        pause_us = self.pause_us if self.flip_due else 0
+        self.pause_us = self.next_pause_us if self.flip_due else 0
         self.table.flip()
         stage.open_race()
         self._await_flip(stage, REVEAL_GAP_US)
-        self.pause_us = pause_us
 
     def _await_flip(self, stage: Stage, gap_us: int) -> None:
-        """Sets the timers for the table as it now stands. The view is the same with a challenge or without."""
+        """Sets the timers for the table as it now stands. The view is the same, challenge or not."""
         stage.cancel_timers()
         self.hinting = False
         gap_us = stage.paced(gap_us)
@@ -166,8 +168,8 @@ class Caper(Game):
 
     def _schedule_flip(self, stage: Stage, pause_us: tuple[int, int]) -> None:
         self.flip_due = True
-        self.pause_us = max(self.earliest_us - stage.now_us, 0) + stage.paced(*pause_us)
-        stage.set_timer("flip", self.pause_us)
+        self.next_pause_us = max(self.earliest_us - stage.now_us, 0) + stage.paced(*pause_us)
+        stage.set_timer("flip", self.next_pause_us)
 
     def _void(self, stage: Stage, reason: Literal["idle", "interrupted"]) -> None:
         before = self._before_verdict()

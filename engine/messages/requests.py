@@ -109,7 +109,7 @@ class Configure(Message):
 
     type: Literal["configure"] = "configure"
     game: Id | None = None
-    settings: dict[str, JsonValue] = {}
+    settings: dict[str, JsonValue] = Field(default_factory=dict)
 
 
 class UseDeck(Message):

@@ -1,0 +1,1 @@
+"""Showdown: pair a challenger with a twist, argue for it, and let the judge pick."""

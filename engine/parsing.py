@@ -1,0 +1,38 @@
+"""Turns a client's frame into a message, or into a refusal that says what is wrong with it."""
+
+from functools import cache
+from typing import Annotated, Any, Union
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from buzzroom.engine.messages.base import Message, Refusal, one_line
+from buzzroom.engine.messages.requests import ROOM_REQUESTS
+
+_MOST_FAULTS = 3
+_LONGEST_FAULT = 120
+
+
+@cache
+def _requests(moves: tuple[type[Message], ...]) -> TypeAdapter[Message]:
+    any_request: Any = Union[ROOM_REQUESTS + moves]  # noqa: UP007
+    return TypeAdapter(Annotated[any_request, Field(discriminator="type")])
+
+
+def parse_request(frame: bytes, moves: tuple[type[Message], ...] = ()) -> Message:
+    try:
+        message: Message = _requests(moves).validator.validate_json(frame)
+    except ValidationError as error:
+        raise Refusal("malformed", f"That message was not understood: {explain(error)}") from None
+    return message
+
+
+def explain(error: Any) -> str:
+    """The first few faults of a pydantic or FastAPI validation error, in one line."""
+    faults = []
+    for fault in error.errors()[:_MOST_FAULTS]:
+        if fault["type"] == "union_tag_invalid":
+            faults.append("this room takes no message of that type")
+        else:
+            place = ".".join(str(part) for part in fault["loc"])
+            faults.append(one_line(f"{place}: {fault['msg']}" if place else fault["msg"])[:_LONGEST_FAULT])
+    return "; ".join(faults) + "."

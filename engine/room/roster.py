@@ -1,0 +1,160 @@
+"""Who is in a room: the door, names, seats, the queue for them, and who hosts."""
+
+import unicodedata
+
+from buzzroom.engine.durations import SECOND
+from buzzroom.engine.game import Game
+from buzzroom.engine.messages.base import MAX_NAME_LENGTH, Refusal
+from buzzroom.engine.messages.requests import Join, Role
+from buzzroom.engine.room.state import Member, RoomState, digest
+
+AWAY_WAIT_US = 20 * SECOND
+
+
+def admit(state: RoomState, join: Join, fresh_token: str, max_watchers: int, has_seat: bool) -> Member:
+    """The member that a join resumes, or a new one. A new player only queues: `fill_seats` seats them."""
+    claims_host = join.host_token is not None and state.is_host_token(join.host_token)
+    member = state.bearer(join.token or fresh_token)
+    if member is None:
+        if join.token:
+            raise Refusal("bad_token", "That seat is no longer yours. Join again with your name.")
+        if join.host_token and not claims_host:
+            raise Refusal("bad_token", "That is not this room's host token.")
+        if not claims_host:
+            _check_door(state, join)
+            if not (has_seat and join.role == "player"):
+                _make_space(state, max_watchers)
+        role: Role = "screen" if join.role == "screen" else "spectator"
+        member = add(state, join.name or ("Screen" if role == "screen" else "Guest"), role)
+        member.token_digest = digest(fresh_token)
+        member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
+        if claims_host:
+            state.owner = member.id
+    elif claims_host and state.owner is None:
+        state.owner = member.id
+    member.away_since_us, member.absent = None, False
+    if state.owner is None and state.host_awaited_us is None:
+        state.host_awaited_us = state.now_us + AWAY_WAIT_US
+    return member
+
+
+def add(state: RoomState, name: str, role: Role) -> Member:
+    state.members_ever += 1
+    member = Member(f"p{state.members_ever}", name, role)
+    rename(state, member, name)
+    state.members.append(member)
+    return member
+
+
+def rename(state: RoomState, member: Member, name: str) -> None:
+    """Gives the name, numbered if someone else has it or one that looks the same."""
+    taken = {_look(other.name) for other in state.members if other is not member and other.role != "screen"}
+    member.name, number = name, 1
+    while member.role != "screen" and _look(member.name) in taken:
+        number += 1
+        member.name = f"{name[: MAX_NAME_LENGTH - len(str(number)) - 1].rstrip()} {number}"
+
+
+def depart(state: RoomState, member: Member, running: Game | None) -> None:
+    """The member goes for good. If the game still needs their seat, a bot plays it."""
+    if member.role == "player" and running and running.holds(member.id):
+        member.left = member.absent = True
+        member.token_digest, member.away_since_us = None, state.now_us
+    else:
+        state.members.remove(member)
+    if state.owner == member.id:
+        state.owner, state.host_awaited_us = None, state.now_us
+    if state.first == member.id:
+        state.first = None
+
+
+def fill_seats(state: RoomState, kind: type[Game], running: Game | None) -> None:
+    """Seats whoever is queued while there is room. Between games, people come before bots."""
+    if running:
+        state.members = [m for m in state.members if not m.left or running.holds(m.id)]
+        capacity = running.capacity()
+    else:
+        capacity = kind.max_players
+        if state.phase == "lobby":
+            state.members = [member for member in state.members if not member.left]
+        # A keyboard seat is only buzzers, so it cannot hold a hand.
+        for member in state.players:
+            if member.keyboard and not kind.actions:
+                member.role, member.queued = "spectator", True
+        while len(state.players) > capacity and not _unseat_bot(state):
+            last = state.players[-1]
+            last.role, last.queued = "spectator", True
+    for member in [m for m in state.members if m.queued and m.connected and (kind.actions or not m.keyboard)]:
+        if len(state.players) >= capacity and (running or not _unseat_bot(state)):
+            break
+        member.role, member.queued = "player", False
+        state.members.remove(member)
+        state.members.append(member)
+
+
+def choose_host(state: RoomState) -> None:
+    """The owner hosts when here. Once they have gone or been away for long, a player stands in."""
+    owner, host = state.member(state.owner), state.member(state.host)
+    if owner and owner.connected:
+        state.host = owner.id
+    elif host is None or host.absent:
+        if owner is None and state.now_us < (state.host_awaited_us or 0):
+            return
+        heirs = [m for m in state.members if m.present and m.role != "spectator" and not m.keyboard]
+        heir = min(heirs, key=lambda member: member.role == "screen", default=None)
+        state.host = heir.id if heir else state.owner
+
+
+def mark_absent(state: RoomState) -> None:
+    for member in state.members:
+        if member.away_since_us is not None and state.now_us >= member.away_since_us + AWAY_WAIT_US:
+            member.absent = True
+
+
+def next_wait_us(state: RoomState) -> int | None:
+    """When the room next gives up waiting for someone."""
+    ends = [
+        m.away_since_us + AWAY_WAIT_US for m in state.members if m.away_since_us is not None and not m.absent
+    ]
+    if state.host is None and state.host_awaited_us is not None and state.host_awaited_us > state.now_us:
+        ends.append(state.host_awaited_us)
+    return min(ends, default=None)
+
+
+def _check_door(state: RoomState, join: Join) -> None:
+    screen = state.bearer(join.keyboard) if join.keyboard else None
+    if join.keyboard and (screen is None or screen.role != "screen"):
+        raise Refusal("bad_token", "A keyboard seat needs the token of one of this room's big screens.")
+    if screen and screen.id == state.host:
+        return
+    if state.locked:
+        raise Refusal("locked", "The host has locked this room. Ask them to unlock it.")
+    if state.password_digest and screen is None:
+        if not join.password:
+            raise Refusal("password_required", "This room has a password. Ask the host for it.")
+        if state.salted(join.password) != state.password_digest:
+            raise Refusal("wrong_password", "That is not this room's password.")
+
+
+def _make_space(state: RoomState, max_watchers: int) -> None:
+    """Forgets the watcher who has been away longest, if the room has all that it may."""
+    watchers = [member for member in state.members if member.role != "player"]
+    if len(watchers) < max_watchers:
+        return
+    away = [member for member in watchers if not member.connected and member.id != state.owner]
+    if not away:
+        raise Refusal("room_full", f"This room is full: at most {max_watchers} can watch.", most=max_watchers)
+    state.members.remove(min(away, key=lambda member: member.away_since_us or 0))
+
+
+def _unseat_bot(state: RoomState) -> bool:
+    """Frees the last seat that has no person in it, if there is one."""
+    bots = [member for member in state.players if member.bot or member.left]
+    if bots:
+        state.members.remove(bots[-1])
+    return bool(bots)
+
+
+def _look(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(character for character in folded if unicodedata.category(character) != "Cf")

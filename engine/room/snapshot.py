@@ -1,0 +1,45 @@
+"""A room as stored bytes, and back. Every format ever released must keep loading here."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import SchemaSerializer, from_json
+
+from buzzroom.engine.game import Game
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.room.state import RoomState
+
+FORMAT = 1
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+@cache
+def _serializer(kind: type) -> SchemaSerializer:
+    return SchemaSerializer(_adapter(kind).core_schema)
+
+
+def dump(state: RoomState, game: Game | None) -> bytes:
+    game_json = b"null" if game is None else _serializer(type(game)).to_json(game)
+    return b'{"format":%d,"room":%b,"game":%b}' % (FORMAT, _serializer(RoomState).to_json(state), game_json)
+
+
+def load(snapshot: bytes, games: Mapping[str, type[Game]]) -> tuple[RoomState, Game | None]:
+    try:
+        stored = from_json(snapshot)
+        if stored["format"] > FORMAT:
+            raise Refusal(
+                "unreadable_room", "A newer Buzzroom stored this room. Upgrade the server to open it."
+            )
+        state: RoomState = _adapter(RoomState).validate_python(stored["room"])
+        if state.game not in games:
+            raise Refusal("unreadable_room", f"This room plays {state.game}, which the server lacks.")
+        game = None if stored["game"] is None else _adapter(games[state.game]).validate_python(stored["game"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise Refusal("unreadable_room", "This room's stored state is damaged. Start a new room.") from error
+    return state, game

@@ -1,0 +1,119 @@
+"""All of a room that is stored, apart from its game. A field added here needs a default."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.messages.events import ClosestRace, DeckInUse, PausedBy, Phase, RoomSettings
+from buzzroom.engine.messages.requests import BotLevel, Role
+
+
+def digest(secret: str) -> str:
+    """How tokens and passwords are stored."""
+    return sha256(secret.encode(errors="replace")).hexdigest()[:32]
+
+
+@dataclass(slots=True)
+class Member:
+    id: str
+    name: str
+    role: Role
+    token_digest: str | None = None
+    away_since_us: int | None = None
+    absent: bool = False
+    """Gone, or away for so long that nobody waits for them."""
+    left: bool = False
+    queued: bool = False
+    bot: BotLevel | None = None
+    keyboard: bool = False
+    handicap_ms: int = 0
+    reactions_us: list[int] = field(default_factory=list)
+    wins: int = 0
+
+    @property
+    def connected(self) -> bool:
+        return self.away_since_us is None
+
+    @property
+    def present(self) -> bool:
+        """A connected person, as opposed to a bot."""
+        return self.away_since_us is None and self.bot is None
+
+
+@dataclass(slots=True)
+class RaceTally:
+    won: int = 0
+    fouls: int = 0
+    reactions_us: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class PlayState:
+    """The room's side of one game."""
+
+    flip: int = 0
+    earlier_flip: int = 0
+    """The previous game's last flip, which a late message may still name."""
+    race_open: bool = False
+    """Whether the last reveal still awaits a verdict, for a new owner to void."""
+    timers: dict[str, int] = field(default_factory=dict)
+    paused: PausedBy | None = None
+    paused_at_us: int = 0
+    paused_for_us: int = 0
+    winners: list[str] = field(default_factory=list)
+    tallies: dict[str, RaceTally] = field(default_factory=dict)
+    closest: ClosestRace | None = None
+
+
+@dataclass(slots=True)
+class RoomState:
+    code: str
+    game: str
+    settings: RoomSettings
+    host_token_digest: str
+    chance: Chance
+    jitter: Chance
+    """For pauses and bots, so that their timing never changes a seeded room's shuffles."""
+    game_settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    members: list[Member] = field(default_factory=list)
+    """Players among them stand in seat order."""
+    members_ever: int = 0
+    owner: str | None = None
+    """Whose room it is. They host whenever they are here."""
+    host: str | None = None
+    host_awaited_us: int | None = None
+    """Until when a room that has guests waits for its maker."""
+    first: str | None = None
+    locked: bool = False
+    password_digest: str | None = None
+    hide_code: bool = False
+    deck: DeckInUse | None = None
+    phase: Phase = "lobby"
+    play: PlayState = field(default_factory=PlayState)
+    now_us: int = 0
+    seq: int = 0
+    journal_length: int = 0
+    game_starts: list[int] = field(default_factory=list)
+    """Where in the journal each game begins."""
+    game_ends: list[int] = field(default_factory=list)
+
+    @property
+    def players(self) -> list[Member]:
+        return [member for member in self.members if member.role == "player"]
+
+    def member(self, member_id: str | None) -> Member | None:
+        for member in self.members:
+            if member.id == member_id:
+                return member
+        return None
+
+    def bearer(self, token: str) -> Member | None:
+        wanted = digest(token)
+        return next((member for member in self.members if member.token_digest == wanted), None)
+
+    def is_host_token(self, token: str) -> bool:
+        return digest(token) == self.host_token_digest
+
+    def salted(self, password: str) -> str:
+        return digest(self.host_token_digest + password)
