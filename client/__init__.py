@@ -1,0 +1,103 @@
+"""An async client for a Buzzroom server.
+
+What is named here is public and stays. The modules behind it may change.
+"""
+
+from buzzroom.client.caper import contestants
+from buzzroom.client.client import Client, connect
+from buzzroom.client.refused import Refused
+from buzzroom.client.rooms import NewRoom, create_room
+from buzzroom.engine.caper.messages import CaperVerdict, CaperView, Flip
+from buzzroom.engine.messages.base import Message
+from buzzroom.engine.messages.events import (
+    Closing,
+    Error,
+    GameView,
+    Links,
+    Photo,
+    RoomView,
+    ScoredTap,
+    Synced,
+    Verdict,
+    Waiting,
+    Welcome,
+)
+from buzzroom.engine.messages.requests import (
+    AddBot,
+    Arrange,
+    Configure,
+    Door,
+    EndGame,
+    EvenOut,
+    GiveSeat,
+    Handicap,
+    Leave,
+    MakeHost,
+    Painted,
+    Pass,
+    Pause,
+    Remove,
+    Rename,
+    Showing,
+    Sit,
+    Start,
+    Sync,
+    Tap,
+    UseDeck,
+    WarmUp,
+)
+from buzzroom.engine.showdown.messages import Advance, Case, Pick, Play, Redraw, ShowdownView, Vote, Write
+
+__all__ = [
+    "AddBot",
+    "Advance",
+    "Arrange",
+    "CaperVerdict",
+    "CaperView",
+    "Case",
+    "Client",
+    "Closing",
+    "Configure",
+    "Door",
+    "EndGame",
+    "Error",
+    "EvenOut",
+    "Flip",
+    "GameView",
+    "GiveSeat",
+    "Handicap",
+    "Leave",
+    "Links",
+    "MakeHost",
+    "Message",
+    "NewRoom",
+    "Painted",
+    "Pass",
+    "Pause",
+    "Photo",
+    "Pick",
+    "Play",
+    "Redraw",
+    "Refused",
+    "Remove",
+    "Rename",
+    "RoomView",
+    "ScoredTap",
+    "ShowdownView",
+    "Showing",
+    "Sit",
+    "Start",
+    "Sync",
+    "Synced",
+    "Tap",
+    "UseDeck",
+    "Verdict",
+    "Vote",
+    "Waiting",
+    "WarmUp",
+    "Welcome",
+    "Write",
+    "connect",
+    "contestants",
+    "create_room",
+]

@@ -1,0 +1,11 @@
+"""Reads a Caper table, so that a bot need not repeat the rulebook."""
+
+from buzzroom.engine.caper.bot import tops_in
+from buzzroom.engine.caper.cards import Action
+from buzzroom.engine.caper.messages import CaperView
+from buzzroom.engine.caper.table import challenge
+
+
+def contestants(view: CaperView) -> dict[str, Action]:
+    """Who is in the open challenge, and the button that each must press. Empty if there is none."""
+    return challenge(tops_in(view)) if view.live else {}
