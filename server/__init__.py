@@ -1,0 +1,1 @@
+"""The shell around the engine: sockets, clocks, stores and HTTP. Nothing here is public Python API."""

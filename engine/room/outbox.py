@@ -14,7 +14,7 @@ class Send:
     links: tuple[int, ...]
     message: Message | None
     journal: bool = False
-    """It goes into the journal, and the room must be stored before this or any later message is sent."""
+    """It goes into the journal, and the room must be stored before anything more is sent."""
     reveal: int = 0
     """The flip that this message reveals. Links stamp the moment that they write it."""
     close: CloseCode | None = None

@@ -1,0 +1,1 @@
+"""The HTTP routes and the WebSocket handshake, a file for each subject."""

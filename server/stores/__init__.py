@@ -1,0 +1,70 @@
+"""Where rooms are kept. A room is a snapshot, a journal of what was announced, and its uploaded decks."""
+
+from typing import NamedTuple, Protocol
+
+
+class StoreError(Exception):
+    """The store cannot be used just now. The text is for the operator, and says what to do."""
+
+
+class Claim(NamedTuple):
+    """The right to write a room. It lasts until someone claims the room with a higher epoch."""
+
+    epoch: int
+    seq: int
+    snapshot: bytes
+    taken_over: bool
+    """The last owner never released it."""
+
+
+class Elsewhere(NamedTuple):
+    """Another living node owns the room."""
+
+    node: str
+
+
+class Commit(NamedTuple):
+    code: str
+    epoch: int
+    seq: int
+    snapshot: bytes
+    first_entry: int
+    """The place in the journal of the first of `entries`."""
+    entries: list[bytes]
+
+
+class Store(Protocol):
+    """Every method raises `StoreError`, and nothing else, when the store fails."""
+
+    async def open(self) -> None:
+        """Connects, or checks again after a failure that the store can be written."""
+
+    async def close(self) -> None: ...
+
+    async def maintain(self) -> None:
+        """The store's own upkeep. Runs until it is cancelled."""
+
+    async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
+        """False if the code is taken."""
+
+    async def read(self, code: str) -> bytes | None: ...
+
+    async def claim(self, code: str, node: str) -> Claim | Elsewhere | None: ...
+
+    async def release(self, code: str, epoch: int) -> None: ...
+
+    async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
+        """Applies each commit whole if its epoch is the room's and its `seq` is the next.
+
+        False means that it was fenced off. A repeat of the last commit is true, and changes nothing.
+        """
+
+    async def journal(self, code: str, start: int, stop: int) -> list[bytes]: ...
+
+    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
+        """Stores a deck, and forgets the room's others except `keep`."""
+
+    async def get_deck(self, code: str, deck_id: str) -> bytes | None: ...
+
+    async def sweep(self) -> int:
+        """Removes expired rooms, and returns how many rooms are left."""

@@ -1,0 +1,90 @@
+"""`buzzroom serve`."""
+
+import io
+import logging
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from buzzroom.cli.failure import fail
+
+if TYPE_CHECKING:
+    from buzzroom.server.settings import ServerSettings
+
+
+def serve(
+    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="all")] = None,
+    port: Annotated[int | None, typer.Option(show_default="8000")] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="Where rooms are kept.", show_default="your data folder")
+    ] = None,
+    redis: Annotated[
+        str | None, typer.Option(help="Keep rooms in this Redis, as a node of a cluster.")
+    ] = None,
+    public_url: Annotated[str | None, typer.Option(help="The address that guests use.")] = None,
+    root_path: Annotated[str | None, typer.Option(help="The path that a proxy serves this under.")] = None,
+    testing: Annotated[
+        bool, typer.Option("--testing", help="Lift rate and count limits; allow seeds.")
+    ] = False,
+    json_logs: Annotated[bool, typer.Option("--json-logs", help="Log one JSON object a line.")] = False,
+) -> None:
+    """Start the server. Each flag is also the environment variable BUZZROOM_<NAME>."""
+    flags: dict[str, Any] = {
+        name: value for name, value in locals().items() if value is not None and value is not False
+    }
+
+    from pydantic import ValidationError
+
+    from buzzroom.engine.parsing import explain
+    from buzzroom.server import serving
+    from buzzroom.server.logs import configure_logs
+    from buzzroom.server.settings import ServerSettings
+
+    try:
+        settings = ServerSettings(**flags)
+    except ValidationError as error:
+        fail(f"A setting will not do: {explain(error)}")
+    configure_logs(settings.json_logs)
+    try:
+        with suppress(KeyboardInterrupt):
+            serving.serve(settings, lambda port: _invite(settings, port))
+    except serving.CannotServe as error:
+        fail(str(error))
+
+
+def _invite(settings: "ServerSettings", port: int) -> None:
+    import segno
+
+    from buzzroom.server.addresses import listening_addresses
+
+    best, *others = listening_addresses(settings, port)
+    if settings.json_logs:
+        logging.getLogger(__name__).info("Serving at %s", best)
+        return
+    qr = io.StringIO()
+    segno.make(best, micro=False).terminal(qr, compact=True, border=2)
+    # An old console has no block characters, and the address alone will do there.
+    with suppress(UnicodeEncodeError):
+        print(f"\n{qr.getvalue()}")
+    print(f"Buzzroom is at {best}")
+    if others:
+        print(f"If phones cannot reach that, try {' or '.join(others)}")
+    print("Press Ctrl-C to stop.", flush=True)
+    if _has_browser() and not settings.testing:
+        listens_everywhere = settings.host in ("0.0.0.0", "::") and not settings.public_url
+        url = f"http://localhost:{port}{settings.root_path}/" if listens_everywhere else best
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+def _has_browser() -> bool:
+    """Someone is at a terminal, on a desktop. Without a desktop, `webbrowser` would start a text browser."""
+    has_desktop = sys.platform in ("win32", "darwin") or bool(
+        {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+    )
+    return sys.stdout.isatty() and has_desktop

@@ -1,0 +1,81 @@
+"""The FastAPI app: the routes, the headers on every answer, and refusals as HTTP."""
+
+import json
+import logging
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.parsing import explain
+from buzzroom.engine.room.outbox import error_for
+from buzzroom.server.assets import load_assets
+from buzzroom.server.node import Node
+from buzzroom.server.ports import encode
+from buzzroom.server.routes import files, operations, pages, rooms, socket
+from buzzroom.server.schema import protocol_schema
+from buzzroom.server.stores import StoreError
+
+log = logging.getLogger(__name__)
+
+_STATUSES = {
+    **dict.fromkeys(("bad_token", "key_required"), 401),
+    **dict.fromkeys(("not_host", "bad_origin"), 403),
+    **dict.fromkeys(("no_such_room", "no_such_replay", "not_found"), 404),
+    "unreadable_room": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    **dict.fromkeys(("server_full", "store_unavailable"), 503),
+}
+_DEFAULT_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(node: Node) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from another origin.
+    app = FastAPI(title="Buzzroom", root_path=node.settings.root_path, openapi_url=None)
+    app.state.node = node
+    app.state.assets = load_assets(node.house.games)
+    app.state.schema = json.dumps(protocol_schema(node.house.games)).encode()
+    for routes in (socket, rooms, files, pages, operations):
+        app.include_router(routes.router)
+    for failure in (Refusal, StoreError, RequestValidationError, HTTPException):
+        app.add_exception_handler(failure, _answer_failure)
+    app.add_middleware(_with_default_headers)
+    return app
+
+
+async def _answer_failure(request: Request, failure: Exception) -> Response:
+    status = None
+    if isinstance(failure, Refusal):
+        refusal = failure
+    elif isinstance(failure, HTTPException):
+        refusal, status = Refusal("not_found", f"{failure.detail}."), failure.status_code
+    elif isinstance(failure, StoreError):
+        log.error("%s", failure)
+        refusal = Refusal("store_unavailable", "The server cannot reach its store. Try again soon.")
+    else:
+        refusal = Refusal("malformed", f"That request was not understood: {explain(failure)}")
+    status = status or _STATUSES.get(refusal.code, 422)
+    return Response(encode(error_for(refusal)), status, media_type="application/json")
+
+
+def _with_default_headers(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _DEFAULT_HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await app(scope, receive, send_with_headers)
+
+    return wrapped

@@ -1,0 +1,171 @@
+"""One server process: its sockets, its store, and a tenure of rooms that starts over if the store fails."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from buzzroom.engine.durations import SECOND
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.room.room import House, Room
+from buzzroom.server import codes, metrics
+from buzzroom.server.clock import Clock
+from buzzroom.server.limits import Limits
+from buzzroom.server.link import CHECK_US, SocketLink
+from buzzroom.server.relay import Relay
+from buzzroom.server.settings import ServerSettings
+from buzzroom.server.stores import Store, StoreError
+from buzzroom.server.stores.redis import RedisStore
+from buzzroom.server.tenure import Tenure
+
+log = logging.getLogger(__name__)
+
+UNUSED_ROOM_TTL_S = 3600
+RETRY_S = 0.25
+SWEEP_EVERY_S = 30
+HAND_OVER_S = 2
+# Links are checked a few at a time, so that heartbeats never come in one burst.
+CHECK_SLICES = 10
+
+
+class Node:
+    def __init__(self, settings: ServerSettings, store: Store, house: House, clock: Clock) -> None:
+        self.settings, self.store, self.house, self.clock = settings, store, house, clock
+        self.limits = Limits(settings, clock)
+        self.links: set[SocketLink] = set()
+        self.stored_rooms = 0
+        self.tenure: Tenure | None = None
+        self._relay_name: str | None = None
+        self._began = asyncio.Event()
+        self._keeper: asyncio.Task[None] | None = None
+        self._is_leaving = False
+        metrics.ROOMS.set_function(lambda: len(self.tenure.runners) if self.tenure else 0)
+        metrics.STORED_ROOMS.set_function(lambda: self.stored_rooms)
+        metrics.CONNECTIONS.set_function(lambda: len(self.links))
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Raises `StoreError` if the store cannot be used from the start."""
+        try:
+            await self.store.open()
+            async with asyncio.TaskGroup() as tasks:
+                self._keeper = tasks.create_task(self._keep_tenure())
+                jobs = [
+                    self._keeper,
+                    tasks.create_task(self.clock.watch()),
+                    tasks.create_task(self._check_links()),
+                ]
+                await self._began.wait()
+                yield
+                await self.hand_over()
+                for job in jobs:
+                    job.cancel()
+        finally:
+            await self.store.close()
+
+    async def hand_over(self) -> None:
+        """Stores what is unsaved and gives up every room. The closes that follow are no disconnects."""
+        if self.tenure:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.tenure.all_saved(), HAND_OVER_S)
+        self._is_leaving = True
+        if self._keeper:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+
+    def route(self, link: SocketLink) -> None:
+        if self.tenure:
+            self.tenure.route(link)
+        elif not self._is_leaving:
+            link.wait()
+
+    async def create_room(self, game: str, settings: Mapping[str, Any]) -> tuple[str, str]:
+        """The new room's code and host token."""
+        chosen = dict(settings)
+        seed = chosen.pop("seed", None)
+        if seed is not None and not self.settings.testing:
+            raise Refusal("bad_settings", "A seed is only taken by a server that runs with --testing.")
+        if seed is not None and type(seed) is not int:
+            raise Refusal("bad_settings", "A seed is a whole number.")
+        host_token, secret_seed = (
+            secrets.token_urlsafe(18),
+            secrets.token_hex(16) if seed is None else str(seed),
+        )
+        ttl_s = min(self.settings.room_ttl_s, UNUSED_ROOM_TTL_S)
+        # Codes grow longer when the short ones are mostly taken.
+        for length in range(codes.SHORTEST, codes.LONGEST + 1):
+            for code in (codes.new_code(length) for _ in range(3)):
+                room = Room.create(self.house, code, game, chosen, host_token, secret_seed)
+                if await self.store.create(code, room.dump(), ttl_s):
+                    self.stored_rooms += 1
+                    return code, host_token
+        raise Refusal("server_full", "This server has no room codes left.")
+
+    async def _keep_tenure(self) -> None:
+        trouble = ""
+        while True:
+            try:
+                await self._hold_tenure()
+            except* Exception as failures:
+                failure = _first(failures)
+                metrics.STORE_FAILURES.inc()
+                if str(failure) != trouble:
+                    trouble = str(failure)
+                    unforeseen = None if isinstance(failure, StoreError) else failure
+                    log.error("Rooms are paused. %s", trouble, exc_info=unforeseen)
+            await asyncio.sleep(RETRY_S)
+
+    async def _hold_tenure(self) -> None:
+        await self.store.open()
+        tasks = asyncio.TaskGroup()
+        tenure = Tenure(self.store, self.house, self.clock, self.settings.room_ttl_s, tasks)
+        try:
+            if isinstance(self.store, RedisStore):
+                tenure.relay = Relay(self.store, tenure.load)
+                await tenure.relay.open(self._relay_name)
+                self._relay_name = tenure.relay.name
+            async with tasks:
+                for job in (
+                    tenure.keep_committing(),
+                    tenure.keep_tidy(),
+                    self.store.maintain(),
+                    self._sweep(),
+                ):
+                    tasks.create_task(job)
+                if tenure.relay:
+                    tasks.create_task(tenure.relay.run())
+                self.tenure = tenure
+                self._began.set()
+                log.info("Taking rooms")
+                self._route_the_roomless()
+        finally:
+            self.tenure = None
+            tenure.end()
+            self._route_the_roomless()
+            if tenure.relay:
+                await tenure.relay.close()
+
+    def _route_the_roomless(self) -> None:
+        for link in [link for link in self.links if link.needs_room]:
+            self.route(link)
+
+    async def _sweep(self) -> None:
+        while True:
+            self.stored_rooms = await self.store.sweep()
+            self.limits.forget_the_idle()
+            await asyncio.sleep(min(SWEEP_EVERY_S, self.settings.room_ttl_s))
+
+    async def _check_links(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            links, began_s = list(self.links), loop.time()
+            for part in range(CHECK_SLICES):
+                await asyncio.sleep(began_s + (part + 1) * CHECK_US / SECOND / CHECK_SLICES - loop.time())
+                for link in links[part::CHECK_SLICES]:
+                    link.check()
+
+
+def _first(failure: BaseException) -> BaseException:
+    return _first(failure.exceptions[0]) if isinstance(failure, BaseExceptionGroup) else failure

@@ -1,0 +1,38 @@
+"""The two ends of the way between a socket and its room. Either may be a stand-in for one on another node."""
+
+from typing import Protocol
+
+from pydantic import BaseModel
+
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.room.inputs import Arrived, LinkInput
+from buzzroom.engine.room.outbox import error_for
+from buzzroom.server.socket_protocol import text_frame
+
+
+class Link(Protocol):
+    """A client, as its room sees it. Nothing here ever waits."""
+
+    def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
+        """Writes a framed message, stamping it if it reveals a flip, with a ping right behind if asked."""
+
+    def close(self, code: int) -> None: ...
+
+    def orphan(self) -> None:
+        """The room is no longer here. The link must find it again."""
+
+
+class RoomPort(Protocol):
+    """A room, as a link sees it."""
+
+    def enter(self, link: Link, arrived: Arrived) -> None: ...
+
+    def submit(self, event: LinkInput) -> None: ...
+
+
+def encode(message: BaseModel) -> bytes:
+    return message.__pydantic_serializer__.to_json(message)
+
+
+def error_frame(refusal: Refusal) -> bytes:
+    return text_frame(encode(error_for(refusal)))

@@ -1,0 +1,232 @@
+"""Carries a socket's inputs to the node that owns its room, and the room's frames back, through Redis.
+
+Inputs are stamped before they cross and reveals after, so the hop costs no fairness, and only durations
+cross it. Letters are lost only with a connection to Redis, and a node that loses one takes a new name.
+So when a peer's lease is gone, all that was shared with it is over, and nothing else needs repair.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, with_config
+
+from buzzroom.engine.room.inputs import Arrived, Dropped, LinkInput, Measured, Said, Stalled
+from buzzroom.server.ports import Link
+from buzzroom.server.runner import Runner
+from buzzroom.server.stores import StoreError
+from buzzroom.server.stores.redis import RedisStore, node_key
+
+LEASE_MS = 1800
+RENEW_EVERY_S = 0.25
+
+
+@dataclass(slots=True)
+class _Up:
+    """To a room's owner: one of the four inputs."""
+
+    code: str
+    arrived: Arrived | None = None
+    said: Said | None = None
+    measured: Measured | None = None
+    dropped: Dropped | None = None
+
+
+@dataclass(slots=True)
+class _Down:
+    """To the node that holds the sockets: a frame, a close, or word that the room is not here."""
+
+    links: list[int]
+    frame: bytes = b""
+    reveal: int = 0
+    ping: bool = False
+    close: int = 0
+    orphan: bool = False
+
+
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@dataclass(slots=True)
+class _Letter:
+    sender: str
+    ups: list[_Up] = field(default_factory=list)
+    downs: list[_Down] = field(default_factory=list)
+
+
+_LETTER = TypeAdapter(_Letter)
+
+
+@dataclass(slots=True)
+class _Peer:
+    ours: dict[int, Link] = field(default_factory=dict)
+    """Our sockets in its rooms."""
+    theirs: dict[int, Runner] = field(default_factory=dict)
+    """Its sockets in our rooms."""
+
+
+class Relay:
+    """One life of a node in the cluster. It ends at the first failure."""
+
+    def __init__(self, store: RedisStore, load: Callable[[str], Awaitable[Runner | None]]) -> None:
+        self.name = secrets.token_hex(8)
+        self._store, self._load = store, load
+        self._pubsub: Any = store.redis.pubsub()
+        self._peers: dict[str, _Peer] = {}
+        self._letters: dict[str, _Letter] = {}
+        self._posted = asyncio.Event()
+
+    async def open(self, former_name: str | None) -> None:
+        with self._store.errors():
+            if former_name:
+                await self._store.redis.delete(node_key(former_name))
+            await self._pubsub.subscribe(node_key(self.name))
+            if await self._pubsub.get_message(timeout=LEASE_MS / 1000) is None:
+                raise StoreError("Redis did not confirm a subscription.")
+            await self._store.redis.set(node_key(self.name), 1, px=LEASE_MS)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            for job in (self._listen(), self._post(), self._renew()):
+                tasks.create_task(job)
+
+    async def close(self) -> None:
+        """Gives up the lease, so that the other nodes need not wait for it to run out."""
+        with suppress(StoreError), self._store.errors():
+            try:
+                await self._store.redis.delete(node_key(self.name))
+            finally:
+                await self._pubsub.aclose()
+
+    def orphan_all(self) -> None:
+        for name in list(self._peers):
+            self._lose(name)
+
+    def room(self, node: str, code: str) -> "RemoteRoom":
+        return RemoteRoom(self, node, code)
+
+    def peer(self, name: str) -> _Peer:
+        return self._peers.get(name) or self._peers.setdefault(name, _Peer())
+
+    def letter_to(self, node: str) -> _Letter:
+        self._posted.set()
+        return self._letters.get(node) or self._letters.setdefault(node, _Letter(self.name))
+
+    async def _post(self) -> None:
+        while True:
+            await self._posted.wait()
+            self._posted.clear()
+            letters, self._letters = self._letters, {}
+            pipeline = self._store.redis.pipeline(transaction=False)
+            for node, letter in letters.items():
+                pipeline.publish(node_key(node), _LETTER.dump_json(letter, exclude_defaults=True))
+            with self._store.errors():
+                await pipeline.execute()
+
+    async def _listen(self) -> None:
+        while True:
+            with self._store.errors():
+                message = await self._pubsub.get_message(timeout=1)
+            if message is None:
+                continue
+            if message["type"] != "message":
+                raise StoreError("The subscription to Redis was cut, and messages may have been lost.")
+            letter = _LETTER.validate_json(message["data"])
+            for down in letter.downs:
+                self._take_down(letter.sender, down)
+            for up in letter.ups:
+                await self._take_up(letter.sender, up)
+
+    async def _renew(self) -> None:
+        while True:
+            await asyncio.sleep(RENEW_EVERY_S)
+            names = list(self._peers)
+            pipeline = self._store.redis.pipeline(transaction=False).pexpire(node_key(self.name), LEASE_MS)
+            for name in names:
+                pipeline.exists(node_key(name))
+            with self._store.errors():
+                renewed, *alive = await pipeline.execute()
+            if not renewed:
+                raise StoreError("This node's lease ran out, and other nodes may have taken its rooms.")
+            for name, is_alive in zip(names, alive, strict=True):
+                if not is_alive:
+                    self._lose(name)
+
+    async def _take_up(self, sender: str, up: _Up) -> None:
+        if up.arrived:
+            link = RemoteLink(self, sender, up.arrived.link)
+            if runner := await self._load(up.code):
+                self.peer(sender).theirs[up.arrived.link] = runner
+                runner.enter(link, up.arrived)
+            else:
+                link.orphan()
+        elif event := up.said or up.measured or up.dropped:
+            theirs = self.peer(sender).theirs
+            if runner := theirs.pop(event.link, None) if up.dropped else theirs.get(event.link):
+                runner.submit(event)
+
+    def _take_down(self, sender: str, down: _Down) -> None:
+        ours = self.peer(sender).ours
+        for number in down.links:
+            link = ours.pop(number, None) if down.close or down.orphan else ours.get(number)
+            if link is None:
+                continue
+            if down.close:
+                link.close(down.close)
+            elif down.orphan:
+                link.orphan()
+            else:
+                link.send(down.frame, down.reveal, down.ping)
+
+    def _lose(self, name: str) -> None:
+        peer = self._peers.pop(name, _Peer())
+        # Taps may have gone down with it, and that is the server's failure, not the players'.
+        for runner in set(peer.theirs.values()):
+            runner.submit(Stalled())
+        for number, runner in peer.theirs.items():
+            runner.submit(Dropped(number))
+        for link in peer.ours.values():
+            link.orphan()
+
+
+@dataclass(slots=True)
+class RemoteRoom:
+    relay: Relay
+    node: str
+    code: str
+
+    def enter(self, link: Link, arrived: Arrived) -> None:
+        self.relay.peer(self.node).ours[arrived.link] = link
+        self.submit(arrived)
+
+    def submit(self, event: LinkInput) -> None:
+        if isinstance(event, Dropped):
+            self.relay.peer(self.node).ours.pop(event.link, None)
+        up = _Up(self.code)
+        setattr(up, type(event).__name__.lower(), event)
+        self.relay.letter_to(self.node).ups.append(up)
+
+
+@dataclass(slots=True)
+class RemoteLink:
+    relay: Relay
+    node: str
+    number: int
+
+    def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
+        downs = self.relay.letter_to(self.node).downs
+        if downs and downs[-1].frame is frame:
+            downs[-1].links.append(self.number)
+        else:
+            downs.append(_Down([self.number], frame, reveal, ping))
+
+    def close(self, code: int) -> None:
+        self._end(_Down([self.number], close=code))
+
+    def orphan(self) -> None:
+        self._end(_Down([self.number], orphan=True))
+
+    def _end(self, down: _Down) -> None:
+        self.relay.peer(self.node).theirs.pop(self.number, None)
+        self.relay.letter_to(self.node).downs.append(down)

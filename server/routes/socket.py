@@ -1,0 +1,35 @@
+"""The WebSocket handshake. Once it is accepted, the socket leaves FastAPI for a link."""
+
+from fastapi import APIRouter, WebSocket
+
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.events import CloseCode
+from buzzroom.engine.room.outbox import error_for
+from buzzroom.server.codes import read_code
+from buzzroom.server.link import SocketLink
+from buzzroom.server.routes.access import check_origin, node_of, visitor_of
+from buzzroom.server.socket_protocol import SCOPE_KEY, DirectSocket
+
+router = APIRouter()
+
+
+@router.websocket("/ws/{code}")
+async def connect(websocket: WebSocket, code: str) -> None:
+    node, visitor = node_of(websocket), visitor_of(websocket)
+    try:
+        check_origin(websocket)
+    except Refusal:
+        await websocket.close()
+        return
+    # A browser is told nothing of a refused handshake, so limits are explained on an accepted socket.
+    await websocket.accept()
+    try:
+        node.limits.connect(visitor, len(node.links))
+    except Refusal as refusal:
+        await websocket.send_text(error_for(refusal).model_dump_json())
+        await websocket.close(CloseCode.LIMIT)
+        return
+    socket: DirectSocket = websocket.scope[SCOPE_KEY]
+    link = SocketLink(node, socket, read_code(code) or "", visitor)
+    node.links.add(link)
+    socket.hand_to(link, node.clock, node.settings.max_backlog_bytes)

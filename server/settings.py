@@ -1,0 +1,62 @@
+"""Everything an operator can set. Each field is also the environment variable `BUZZROOM_<NAME>`."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class ServerSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BUZZROOM_", env_ignore_empty=True, frozen=True)
+
+    host: str = "0.0.0.0"
+    port: int = Field(8000, ge=0, le=65535)
+    data: Path = Field(default_factory=lambda: user_data_path("buzzroom", appauthor=False))
+    redis: str | None = None
+    public_url: str | None = None
+    root_path: str = ""
+    testing: bool = False
+    json_logs: bool = False
+
+    trusted_proxies: str = ""
+    allowed_origins: str = ""
+    create_key: str | None = None
+    operator_key: str | None = None
+
+    room_ttl_s: PositiveFloat = 24 * 3600
+    join_timeout_s: PositiveFloat = 10
+    max_message_bytes: PositiveInt = 4096
+    max_backlog_bytes: PositiveInt = 256 * 1024
+    messages_per_second: PositiveInt = 40
+    max_connections: PositiveInt = 10_000
+    max_connections_per_address: PositiveInt = 200
+    max_rooms: PositiveInt = 20_000
+    rooms_per_address_per_hour: PositiveInt = 60
+    max_spectators: PositiveInt = 100
+    guesses_per_minute: PositiveInt = 60
+    files_per_minute: PositiveInt = 60
+
+    @field_validator("root_path")
+    @classmethod
+    def _one_leading_slash(cls, path: str) -> str:
+        return f"/{path.strip('/')}".rstrip("/")
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_web_address(cls, url: str | None) -> str | None:
+        if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
+            raise ValueError("give a whole address, such as https://party.example.org")
+        return url and url.rstrip("/")
+
+    @field_validator("redis")
+    @classmethod
+    def _is_redis_address(cls, url: str | None) -> str | None:
+        if url and urlsplit(url).scheme not in ("redis", "rediss", "unix"):
+            raise ValueError("give a whole address, such as redis://localhost:6379")
+        return url
+
+
+def comma_list(setting: str) -> list[str]:
+    return [item.strip() for item in setting.split(",") if item.strip()]

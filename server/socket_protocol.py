@@ -1,0 +1,157 @@
+"""The only file that leans on uvicorn's internals: a WebSocket whose frames skip ASGI.
+
+FastAPI routes and accepts the handshake, and then calls `hand_to`. From there a frame is stamped as it is
+read and goes straight to a listener, and a view is framed once and written to each transport. Parsing and
+framing stay with `websockets`.
+"""
+
+from typing import Any, Protocol, cast
+
+from uvicorn.protocols.utils import ClientDisconnected
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+
+from buzzroom.server.clock import Clock
+
+SCOPE_KEY = "buzzroom.socket"
+# Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.
+_SLICE_BYTES = 1024
+_CLOSE_GRACE_S = 2
+
+
+class Listener(Protocol):
+    def on_frame(self, now_us: int) -> None:
+        """Any frame at all, before it is looked at."""
+
+    def on_message(self, data: bytes, is_text: bool, now_us: int) -> None: ...
+
+    def on_pong(self, data: bytes, now_us: int) -> None: ...
+
+    def on_oversize(self) -> None: ...
+
+    def on_lost(self) -> None: ...
+
+
+def text_frame(payload: bytes) -> bytes:
+    return Frame(Opcode.TEXT, payload).serialize(mask=False)
+
+
+def ping_frame(payload: bytes) -> bytes:
+    return Frame(Opcode.PING, payload).serialize(mask=False)
+
+
+class DirectSocket(WebSocketsSansIOProtocol):
+    _listener: Listener | None = None
+    _clock: Clock
+
+    def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
+        self._listener, self._clock = listener, clock
+        self.transport.set_write_buffer_limits(high=max_backlog_bytes)
+        if self.disconnected:
+            listener.on_lost()
+
+    def write(self, frames: bytes) -> None:
+        if not self.close_sent:
+            self.transport.write(frames)
+
+    def close(self, code: int) -> None:
+        if self.close_sent:
+            return
+        self.close_sent = True
+        self.conn.send_close(code)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        # Closing with unread input would reset the connection, and the client could lose the reason.
+        self.close_timer = self.loop.call_later(_CLOSE_GRACE_S, self.transport.abort)
+
+    def abort(self) -> None:
+        self.close_sent = True
+        self.transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        listener = self._listener
+        if listener is None:
+            super().data_received(data)
+            return
+        now_us, conn = self._clock.now_us(), self.conn
+        for start in range(0, len(data), _SLICE_BYTES):
+            was_closing = self.close_sent
+            conn.receive_data(data[start : start + _SLICE_BYTES])
+            for frame in cast("list[Frame]", conn.events_received()):
+                self._take(listener, frame, now_us)
+            if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
+                self._finish(listener)
+                return
+            if was_closing:
+                self.transport.pause_reading()
+                return
+
+    def pause_writing(self) -> None:
+        """The client has stopped reading. `close` would wait for it, and its room must not."""
+        self.abort()
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self.close_sent = True
+        if self.transport.get_write_buffer_size():
+            self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.close_sent = True
+        super().connection_lost(exc)
+        listener, self._listener = self._listener, None
+        if listener:
+            listener.on_lost()
+        # The parser and its protocol refer to each other, and would wait for a full collection.
+        self.conn.parser.close()
+
+    async def run_asgi(self) -> None:
+        scope: Any = self.scope
+        scope[SCOPE_KEY] = self
+        try:
+            await self.app(scope, self.receive, self.send)
+        except ClientDisconnected:
+            pass
+        except Exception:
+            self.logger.exception("A WebSocket handshake failed")
+        # The handshake's objects are most of a connection's memory.
+        scope.clear()
+        del self.scope, self.request, self.response
+        if self._listener is None and self.close_timer is None:
+            self.send_500_response()
+            self.transport.close()
+
+    def _take(self, listener: Listener, frame: Frame, now_us: int) -> None:
+        if self.close_sent:
+            return
+        listener.on_frame(now_us)
+        opcode = frame.opcode
+        if self.close_sent or opcode is Opcode.CLOSE:
+            return
+        if opcode is Opcode.PONG:
+            listener.on_pong(bytes(frame.data), now_us)
+        elif opcode is Opcode.PING:
+            self.handle_ping()
+        else:
+            if opcode is not Opcode.CONT:
+                self.curr_msg_data_type = "text" if opcode is Opcode.TEXT else "bytes"
+            if frame.data:
+                self.frames.append(bytes(frame.data))
+            if frame.fin:
+                message, self.frames = b"".join(self.frames), []
+                listener.on_message(message, self.curr_msg_data_type == "text", now_us)
+
+    def _finish(self, listener: Listener) -> None:
+        """The client closed, or broke the protocol: `websockets` has the answer ready."""
+        conn = self.conn
+        if conn.parser_exc and conn.close_sent and conn.close_sent.code == 1009:
+            listener.on_oversize()
+        self.close_sent = True
+        self.transport.write(b"".join(conn.data_to_send()))
+        if self.close_timer is None:
+            self.close_timer = self.loop.call_later(_CLOSE_GRACE_S, self.transport.abort)
+        if conn.parser_exc:
+            self.transport.pause_reading()
+            self.transport.write_eof()
+        else:
+            self.transport.close()

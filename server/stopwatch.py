@@ -1,0 +1,63 @@
+"""One socket's timing: when its last two reveals were written, and its round trips. Does no I/O."""
+
+from dataclasses import replace
+
+from buzzroom.engine.durations import MS
+from buzzroom.engine.scoring import Lag, Stamp
+
+KEPT_SAMPLES = 9
+FIRST_SAMPLES = 5
+_PINGS_IN_FLIGHT = 4
+_NEWS_US = 5 * MS
+
+
+class Stopwatch:
+    __slots__ = ("_pings", "_pings_sent", "_reported", "_samples_us", "lag", "reveals_us")
+
+    def __init__(self) -> None:
+        self.reveals_us: dict[int, int] = {}
+        self.lag = self._reported = Lag()
+        self._samples_us: list[int] = []
+        self._pings: dict[bytes, tuple[int, int]] = {}
+        self._pings_sent = 0
+
+    @property
+    def wants_samples(self) -> bool:
+        return len(self._samples_us) < FIRST_SAMPLES
+
+    def reveal(self, flip: int, now_us: int) -> None:
+        before_us = self.reveals_us.get(flip - 1)
+        self.reveals_us = {flip: now_us} if before_us is None else {flip - 1: before_us, flip: now_us}
+
+    def ping(self, now_us: int, behind_flip: int = 0) -> bytes:
+        """The payload for a ping that is about to be written."""
+        self._pings_sent += 1
+        payload = b"%x" % self._pings_sent
+        self._pings[payload] = (now_us, behind_flip)
+        if len(self._pings) > _PINGS_IN_FLIGHT:
+            del self._pings[next(iter(self._pings))]
+        return payload
+
+    def pong(self, payload: bytes, now_us: int) -> bool:
+        """Takes a pong in, and says whether the room should hear the new `lag`."""
+        if payload not in self._pings:
+            return False
+        sent_us, flip = self._pings.pop(payload)
+        self._samples_us = [*self._samples_us, now_us - sent_us][-KEPT_SAMPLES:]
+        ordered = sorted(self._samples_us)
+        # The second worst, so that one spike does not mark a link as poor.
+        high_us = ordered[max(len(ordered) - 2, 0)]
+        last = self.lag
+        self.lag = Lag(ordered[0], ordered[(len(ordered) - 1) // 2], high_us, last.pinged_flip, last.ping_us)
+        if flip:
+            self.lag = replace(self.lag, pinged_flip=flip, ping_us=now_us - sent_us)
+        moved_us = max(
+            abs(self.lag.median_us - self._reported.median_us), abs(high_us - self._reported.high_us)
+        )
+        if not flip and moved_us < _NEWS_US:
+            return False
+        self._reported = self.lag
+        return True
+
+    def stamp(self, now_us: int, stalled: bool) -> Stamp:
+        return Stamp({flip: now_us - at_us for flip, at_us in self.reveals_us.items()}, self.lag, stalled)

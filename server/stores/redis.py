@@ -1,0 +1,158 @@
+"""The cluster's store. A room's keys share the hash tag `{CODE}`, and each script touches only one room.
+
+A node holds one lease, and owns the rooms that name it for as long as that lease lives. The lease only says
+when a room may be taken. What keeps two owners apart is the epoch, which every commit must match.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from buzzroom.server.stores import Claim, Commit, Elsewhere, StoreError
+
+FORMAT = 1
+TIMEOUT_S = 1.5
+
+_CREATE = """
+if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+redis.call('DEL', KEYS[2], KEYS[3])
+redis.call('HSET', KEYS[1], 'format', ARGV[3], 'owner', '', 'epoch', 0, 'seq', 0, 'snapshot', ARGV[1])
+return redis.call('PEXPIRE', KEYS[1], ARGV[2])
+"""
+_CLAIM = """
+local owner = redis.call('HGET', KEYS[1], 'owner')
+if owner ~= ARGV[2] then return nil end
+redis.call('HSET', KEYS[1], 'owner', ARGV[1])
+local epoch = redis.call('HINCRBY', KEYS[1], 'epoch', 1)
+return {epoch, unpack(redis.call('HMGET', KEYS[1], 'seq', 'snapshot'))}
+"""
+_RELEASE = """
+if redis.call('HGET', KEYS[1], 'epoch') == ARGV[1] then redis.call('HSET', KEYS[1], 'owner', '') end
+"""
+_COMMIT = """
+local epoch, seq = unpack(redis.call('HMGET', KEYS[1], 'epoch', 'seq'))
+if epoch ~= ARGV[1] then return 0 end
+if seq == ARGV[2] then return 1 end
+if seq + 1 ~= tonumber(ARGV[2]) then return 0 end
+redis.call('HSET', KEYS[1], 'seq', ARGV[2], 'snapshot', ARGV[4])
+for i = 5, #ARGV do redis.call('RPUSH', KEYS[2], ARGV[i]) end
+for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[3]) end
+return 1
+"""
+_PUT_DECK = """
+local ttl = redis.call('PTTL', KEYS[1])
+if ttl <= 0 then return end
+for _, id in ipairs(redis.call('HKEYS', KEYS[3])) do
+    if id ~= ARGV[3] then redis.call('HDEL', KEYS[3], id) end
+end
+redis.call('HSET', KEYS[3], ARGV[1], ARGV[2])
+redis.call('PEXPIRE', KEYS[3], ttl)
+"""
+
+
+def room_keys(code: str) -> tuple[str, str, str]:
+    return f"buzzroom:{{{code}}}:room", f"buzzroom:{{{code}}}:journal", f"buzzroom:{{{code}}}:decks"
+
+
+def node_key(node: str) -> str:
+    """A node's lease, and also the channel that it listens on."""
+    return f"buzzroom:node:{node}"
+
+
+class RedisStore:
+    def __init__(self, url: str) -> None:
+        # No retries: the node starts over after any failure, and the default timeout outlasts a failover.
+        pool = BlockingConnectionPool.from_url(
+            url,
+            max_connections=64,
+            timeout=4 * TIMEOUT_S,
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+            retry=Retry(NoBackoff(), 0),
+        )
+        self.redis: Any = Redis.from_pool(pool)
+        self._place = urlsplit(url).netloc.rpartition("@")[2] or urlsplit(url).path
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (RedisError, OSError) as error:
+            raise StoreError(
+                f"Redis at {self._place} cannot be used ({error}). Check that it is running."
+            ) from error
+
+    async def open(self) -> None:
+        with self.errors():
+            await self.redis.connection_pool.disconnect(inuse_connections=False)
+            await self.redis.ping()
+
+    async def close(self) -> None:
+        await self.redis.aclose()
+
+    async def maintain(self) -> None:
+        """Redis looks after itself."""
+        await asyncio.Event().wait()
+
+    async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
+        return bool(await self._run(_CREATE, code, snapshot, _ms(ttl_s), FORMAT))
+
+    async def read(self, code: str) -> bytes | None:
+        with self.errors():
+            snapshot: bytes | None = await self.redis.hget(room_keys(code)[0], "snapshot")
+        return snapshot
+
+    async def claim(self, code: str, node: str) -> Claim | Elsewhere | None:
+        while True:
+            with self.errors():
+                owner = await self.redis.hget(room_keys(code)[0], "owner")
+                if owner is None:
+                    return None
+                is_other = owner.decode() not in ("", node)
+                if is_other and await self.redis.exists(node_key(owner.decode())):
+                    return Elsewhere(owner.decode())
+            # It fails, and we look again, if another node got there first.
+            if claimed := await self._run(_CLAIM, code, node, owner):
+                return Claim(claimed[0], int(claimed[1]), claimed[2], taken_over=is_other)
+
+    async def release(self, code: str, epoch: int) -> None:
+        await self._run(_RELEASE, code, epoch)
+
+    async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
+        pipeline = self.redis.pipeline(transaction=False)
+        for code, epoch, seq, snapshot, _, entries in commits:
+            pipeline.eval(_COMMIT, 3, *room_keys(code), epoch, seq, _ms(ttl_s), snapshot, *entries)
+        with self.errors():
+            return [bool(result) for result in await pipeline.execute()]
+
+    async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
+        with self.errors():
+            return list(await self.redis.lrange(room_keys(code)[1], start, stop - 1)) if stop > start else []
+
+    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
+        await self._run(_PUT_DECK, code, deck_id, deck, keep or "")
+
+    async def get_deck(self, code: str, deck_id: str) -> bytes | None:
+        with self.errors():
+            deck: bytes | None = await self.redis.hget(room_keys(code)[2], deck_id)
+        return deck
+
+    async def sweep(self) -> int:
+        """Redis expires keys itself, so this only counts."""
+        with self.errors():
+            return len({key async for key in self.redis.scan_iter("buzzroom:{*}:room", count=500)})
+
+    async def _run(self, script: str, code: str, *arguments: object) -> Any:
+        with self.errors():
+            return await self.redis.eval(script, 3, *room_keys(code), *arguments)
+
+
+def _ms(seconds: float) -> int:
+    return max(round(seconds * 1000), 1)

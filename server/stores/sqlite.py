@@ -1,0 +1,235 @@
+"""The default store: one SQLite file.
+
+Commits go to the write-ahead log on the event loop, since they do not wait for the disk. All that does wait
+for it runs on a thread, with a connection of its own.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from buzzroom.server.stores import Claim, Commit, StoreError
+
+T = TypeVar("T")
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Buzz")
+CHECKPOINT_EVERY_S = 1.0
+RESTART_LOG_PAGES = 16_384
+_DELETE_ROWS = 200
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS rooms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, code TEXT NOT NULL UNIQUE, owned INTEGER NOT NULL DEFAULT 0,
+    epoch INTEGER NOT NULL DEFAULT 0, seq INTEGER NOT NULL DEFAULT 0, expires REAL NOT NULL,
+    snapshot BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS journal (
+    room INTEGER NOT NULL, place INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (room, place));
+CREATE TABLE IF NOT EXISTS decks (
+    room INTEGER NOT NULL, id TEXT NOT NULL, deck BLOB NOT NULL, PRIMARY KEY (room, id));
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_ROOM = "(SELECT id FROM rooms WHERE code = ?)"
+
+
+class SqliteStore:
+    def __init__(self, folder: Path, wall_s: Callable[[], float] = time.time) -> None:
+        self.path = folder / "rooms.sqlite3"
+        self._wall_s = wall_s
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._connections: tuple[sqlite3.Connection, sqlite3.Connection] | None = None
+        self._writable = asyncio.Event()
+        self._writable.set()
+
+    async def open(self) -> None:
+        if self._connections is None:
+            with self._errors():
+                self._connections = await asyncio.wrap_future(self._thread.submit(self._connect))
+        await self._apart(_restart_log)
+
+    async def close(self) -> None:
+        if self._connections:
+            (near, far), self._connections = self._connections, None
+            near.close()
+            await asyncio.wrap_future(self._thread.submit(far.close))
+        self._thread.shutdown()
+
+    async def maintain(self) -> None:
+        while True:
+            await asyncio.sleep(CHECKPOINT_EVERY_S)
+            await self.checkpoint()
+
+    async def checkpoint(self, restart_pages: int = RESTART_LOG_PAGES) -> None:
+        if await self._apart(_checkpoint) < restart_pages:
+            return
+        # The log only starts again once a checkpoint has caught up with it, so writes wait for the last
+        # stretch. Each pass before that leaves less.
+        await self._apart(_checkpoint)
+        self._writable.clear()
+        try:
+            await self._apart(_restart_log)
+        finally:
+            self._writable.set()
+
+    async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
+        async with self._writing() as db:
+            insert = "INSERT OR IGNORE INTO rooms (code, expires, snapshot) VALUES (?, ?, ?)"
+            return db.execute(insert, (code, self._wall_s() + ttl_s, snapshot)).rowcount == 1
+
+    async def read(self, code: str) -> bytes | None:
+        return self._blob("SELECT snapshot FROM rooms WHERE code = ? AND expires > ?", code, self._wall_s())
+
+    async def claim(self, code: str, node: str) -> Claim | None:
+        if await self.read(code) is None:
+            return None
+        async with self._writing() as db:
+            row = db.execute(
+                "SELECT epoch + 1, seq, snapshot, owned FROM rooms WHERE code = ?", (code,)
+            ).fetchone()
+            db.execute("UPDATE rooms SET epoch = epoch + 1, owned = 1 WHERE code = ?", (code,))
+        return Claim(row[0], row[1], row[2], bool(row[3])) if row else None
+
+    async def release(self, code: str, epoch: int) -> None:
+        async with self._writing() as db:
+            db.execute("UPDATE rooms SET owned = 0 WHERE code = ? AND epoch = ?", (code, epoch))
+
+    async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
+        async with self._writing() as db:
+            now_s = self._wall_s()
+            return [_commit(db, commit, now_s, now_s + ttl_s) for commit in commits]
+
+    async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
+        select = f"SELECT entry FROM journal WHERE room = {_ROOM} AND place >= ? AND place < ? ORDER BY place"
+        return await self._apart(lambda db: [entry for (entry,) in db.execute(select, (code, start, stop))])
+
+    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
+        async with self._writing() as db:
+            db.execute(f"DELETE FROM decks WHERE room = {_ROOM} AND id IS NOT ?", (code, keep))
+            db.execute(
+                "INSERT OR REPLACE INTO decks SELECT id, ?, ? FROM rooms WHERE code = ?",
+                (deck_id, deck, code),
+            )
+
+    async def get_deck(self, code: str, deck_id: str) -> bytes | None:
+        return self._blob(f"SELECT deck FROM decks WHERE room = {_ROOM} AND id = ?", code, deck_id)
+
+    async def sweep(self) -> int:
+        now_s = self._wall_s()
+        rooms = await self._apart(
+            lambda db: db.execute("SELECT id, expires <= ? FROM rooms", (now_s,)).fetchall()
+        )
+        expired = [room for room, is_expired in rooms if is_expired]
+        for room in expired:
+            is_gone = False
+            while not is_gone:
+                is_gone = await self._delete_some(room)
+                await asyncio.sleep(0)
+        return len(rooms) - len(expired)
+
+    async def _delete_some(self, room: int) -> bool:
+        """Deletes a short stretch of an expired room's journal and, with the last of it, the room."""
+        async with self._writing() as db:
+            some = "DELETE FROM journal WHERE rowid IN (SELECT rowid FROM journal WHERE room = ? LIMIT ?)"
+            if db.execute(some, (room, _DELETE_ROWS)).rowcount == _DELETE_ROWS:
+                return False
+            db.execute("DELETE FROM decks WHERE room = ?", (room,))
+            db.execute("DELETE FROM rooms WHERE id = ?", (room,))
+            return True
+
+    def _connect(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if self.path.exists():
+            self._inspect()
+        near, far = (
+            sqlite3.connect(self.path, isolation_level=None, check_same_thread=False) for _ in range(2)
+        )
+        for db in (near, far):
+            db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0"
+            )
+        near.executescript(_SCHEMA)
+        return near, far
+
+    def _inspect(self) -> None:
+        """Looks at an existing file without the means to change it."""
+        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+            (application,), (version,), (tables,), (health,) = (
+                db.execute(query).fetchone()
+                for query in (
+                    "PRAGMA application_id",
+                    "PRAGMA user_version",
+                    "SELECT count(*) FROM sqlite_master",
+                    "PRAGMA quick_check(1)",
+                )
+            )
+        if health != "ok" or (tables and application != APPLICATION_ID):
+            raise sqlite3.DatabaseError("not a sound Buzzroom database")
+        if version > FORMAT:
+            raise StoreError(
+                f"A newer Buzzroom wrote {self.path}. Upgrade, or choose another folder with --data."
+            )
+
+    def _blob(self, query: str, *values: object) -> bytes | None:
+        with self._errors():
+            row = self._pair[0].execute(query, values).fetchone()
+        return bytes(row[0]) if row else None
+
+    @property
+    def _pair(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
+        """The event loop's connection, and the thread's."""
+        if self._connections is None:
+            raise StoreError("The store is closed.")
+        return self._connections
+
+    async def _apart(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        with self._errors():
+            return await asyncio.wrap_future(self._thread.submit(work, self._pair[1]))
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[sqlite3.Connection]:
+        await self._writable.wait()
+        with self._errors(), self._pair[0] as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            advice = "Free some disk space, or choose another folder with --data."
+            raise StoreError(f"{self.path} cannot be written ({error}). {advice}") from error
+        except sqlite3.DatabaseError as error:
+            advice = "It has not been changed. Move it away, or choose another folder with --data."
+            raise StoreError(f"{self.path} is damaged ({error}). {advice}") from error
+
+
+def _commit(db: sqlite3.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
+    code, epoch, seq, snapshot, first_entry, entries = commit
+    update = """UPDATE rooms SET seq = ?, expires = ?, snapshot = ?
+        WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"""
+    if not db.execute(update, (seq, expires_s, snapshot, code, epoch, seq - 1, now_s)).rowcount:
+        repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
+        return db.execute(repeated, (code, epoch, seq)).fetchone() is not None
+    for place, entry in enumerate(entries, first_entry):
+        db.execute(f"INSERT INTO journal VALUES ({_ROOM}, ?, ?)", (code, place, entry))
+    return True
+
+
+def _checkpoint(db: sqlite3.Connection) -> int:
+    """Copies the log into the file, and returns how many pages the log holds."""
+    return int(db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+
+
+def _restart_log(db: sqlite3.Connection) -> None:
+    _checkpoint(db)
+    # The first write to a restarted log waits for the disk, so it is made here.
+    db.execute(f"PRAGMA user_version = {FORMAT}")

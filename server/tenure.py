@@ -1,0 +1,175 @@
+"""The rooms that a node owns during one unbroken connection to its store.
+
+Any failure of the store ends the tenure, and every room with it. That is the only way of recovering: links
+then find their rooms again, and rooms are loaded as they were last stored.
+"""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.durations import SECOND
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.events import CloseCode
+from buzzroom.engine.room.room import House, Room
+from buzzroom.server import metrics
+from buzzroom.server.clock import Clock
+from buzzroom.server.link import NO_SUCH_ROOM, SocketLink
+from buzzroom.server.ports import Link, RoomPort
+from buzzroom.server.relay import Relay
+from buzzroom.server.runner import Runner
+from buzzroom.server.stores import Claim, Store
+
+log = logging.getLogger(__name__)
+
+TIDY_EVERY_S = 1.0
+# Keeps a game that fails on every load from taking the node with it.
+FAULT_PAUSE_S = 1.0
+MOST_COMMITS_AT_ONCE = 256
+
+
+class Tenure:
+    def __init__(
+        self, store: Store, house: House, clock: Clock, room_ttl_s: float, tasks: asyncio.TaskGroup
+    ) -> None:
+        self.clock = clock
+        self.runners: dict[str, Runner] = {}
+        self.relay: Relay | None = None
+        self._store, self._house, self._room_ttl_s, self._tasks = store, house, room_ttl_s, tasks
+        self._finding: dict[str, asyncio.Event] = {}
+        self._unsaved: list[Runner] = []
+        self._has_unsaved = asyncio.Event()
+        self._all_saved = asyncio.Event()
+        self._all_saved.set()
+
+    def route(self, link: SocketLink) -> None:
+        if runner := self.runners.get(link.code):
+            link.bind(runner)
+        else:
+            self._spawn(self._route(link))
+
+    async def load(self, code: str) -> Runner | None:
+        """The room's runner, if the room is or can become this node's."""
+        with suppress(Refusal):
+            if isinstance(room := await self._find(code), Runner):
+                return room
+        return None
+
+    def commit_soon(self, runner: Runner) -> None:
+        self._unsaved.append(runner)
+        self._has_unsaved.set()
+        self._all_saved.clear()
+
+    def fetch_deck(self, runner: Runner, deck_id: str) -> None:
+        async def fetch() -> None:
+            stored = await self._store.get_deck(runner.code, deck_id)
+            runner.supply_deck(deck_id, Deck.model_validate_json(stored) if stored else None)
+
+        self._spawn(fetch())
+
+    def drop(self, runner: Runner, faulty: bool = False) -> None:
+        if self.runners.get(runner.code) is runner:
+            del self.runners[runner.code]
+        links = runner.stop()
+        if faulty:
+            self._spawn(_orphan_later(links))
+        else:
+            for link in links:
+                link.orphan()
+
+    async def keep_committing(self) -> None:
+        """Stores every changed room in one batch, and gathers the next batch meanwhile."""
+        while True:
+            await self._has_unsaved.wait()
+            batch, self._unsaved = self._unsaved[:MOST_COMMITS_AT_ONCE], self._unsaved[MOST_COMMITS_AT_ONCE:]
+            await self._commit([runner for runner in batch if runner.is_running])
+            if self._unsaved:
+                await asyncio.sleep(0)
+            else:
+                self._has_unsaved.clear()
+                self._all_saved.set()
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(TIDY_EVERY_S)
+            await self.tidy()
+
+    async def tidy(self) -> None:
+        """Lets go of rooms that nobody is in, and of those that have expired under their guests."""
+        expired_us = self.clock.now_us() - (self._room_ttl_s + TIDY_EVERY_S) * SECOND
+        for runner in [r for r in self.runners.values() if r.is_idle or r.stored_us < expired_us]:
+            if runner.is_idle or runner.stored_us < expired_us:
+                self.drop(runner)
+                await self._store.release(runner.code, runner.epoch)
+
+    async def all_saved(self) -> None:
+        await self._all_saved.wait()
+
+    def end(self) -> None:
+        for runner in list(self.runners.values()):
+            self.drop(runner)
+        if self.relay:
+            self.relay.orphan_all()
+
+    async def _commit(self, runners: list[Runner]) -> None:
+        began_us = self.clock.now_us()
+        results = await self._store.commit([runner.begin_commit() for runner in runners], self._room_ttl_s)
+        metrics.STORE_LATENCY.observe((self.clock.now_us() - began_us) / SECOND)
+        for runner, stored in zip(runners, results, strict=True):
+            if stored:
+                runner.end_commit()
+            else:
+                log.info("Room %s has another owner, or has expired", runner.code)
+                self.drop(runner)
+
+    async def _route(self, link: SocketLink) -> None:
+        try:
+            link.bind(await self._find(link.code))
+        except Refusal as refusal:
+            link.refuse(refusal, CloseCode.NO_ROOM if refusal.code == "no_such_room" else CloseCode.REFUSED)
+
+    async def _find(self, code: str) -> RoomPort:
+        # One claim at a time for a room, since a second would fence off the first.
+        while finding := self._finding.get(code):
+            await finding.wait()
+        if runner := self.runners.get(code):
+            return runner
+        self._finding[code] = asyncio.Event()
+        try:
+            claim = await self._store.claim(code, self.relay.name if self.relay else "")
+        finally:
+            self._finding.pop(code).set()
+        if isinstance(claim, Claim):
+            return self._run(claim)
+        if claim and self.relay:
+            return self.relay.room(claim.node, code)
+        raise Refusal(*NO_SUCH_ROOM)
+
+    def _run(self, claim: Claim) -> Runner:
+        runner = Runner(self, Room.load(self._house, claim.snapshot), claim)
+        if claim.taken_over:
+            metrics.TAKEOVERS.inc()
+            log.info("Took over room %s", runner.code)
+        runner.start()
+        if not runner.is_running:
+            raise Refusal("game_fault", "This room's game fails when it is loaded. Start a new room.")
+        self.runners[runner.code] = runner
+        return runner
+
+    def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
+        try:
+            self._tasks.create_task(job)
+        except RuntimeError:
+            # The tenure is ending, and the next one routes every link afresh.
+            job.close()
+
+
+async def _orphan_later(links: list[Link]) -> None:
+    try:
+        await asyncio.sleep(FAULT_PAUSE_S)
+    finally:
+        for link in links:
+            link.orphan()

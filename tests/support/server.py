@@ -1,0 +1,104 @@
+"""Real processes for tests: the server, and Redis."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import redis
+
+START_WITHIN_S = 90
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def program(name):
+    found = shutil.which(name)
+    assert found, f"{name} is not on PATH. scripts/test installs it."
+    return found
+
+
+class Process:
+    """A program that can be killed and started again on the same port."""
+
+    def __init__(self, command, port, folder, is_ready, env=None):
+        self.command, self.port, self.env, self._is_ready = command, port, env, is_ready
+        self.url = f"http://127.0.0.1:{port}"
+        self._folder, self._log = folder, Path(folder) / f"{port}.log"
+        self.process = None
+
+    @property
+    def log(self):
+        return self._log.read_text(errors="replace")
+
+    def start(self):
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command,
+                cwd=self._folder,
+                env=os.environ | (self.env or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        give_up = time.monotonic() + START_WITHIN_S
+        while not self._is_ready(self):
+            assert self.process.poll() is None and time.monotonic() < give_up, self.log
+            time.sleep(0.03)
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    @contextmanager
+    def running(self):
+        try:
+            self.start()
+            yield self
+        finally:
+            self.kill()
+
+
+def answers_health_check(server):
+    with suppress(OSError, httpx.TransportError):
+        socket.create_connection(("127.0.0.1", server.port)).close()
+        return httpx.get(f"{server.url}/healthz", trust_env=False, verify=False).is_success
+    return False
+
+
+def _answers_ping(server):
+    with suppress(OSError, redis.RedisError):
+        socket.create_connection(("127.0.0.1", server.port)).close()
+        with redis.Redis(port=server.port, host="127.0.0.1") as client:
+            return client.ping()
+    return False
+
+
+@contextmanager
+def running_server(*flags, data=None, env=None, command=(sys.executable, "-m", "buzzroom.cli")):
+    with tempfile.TemporaryDirectory() as folder:
+        port = free_port()
+        place = ["--host", "127.0.0.1", "--port", str(port), "--data", str(data or folder)]
+        arguments = [*command, "serve", *place, *map(str, flags)]
+        with Process(arguments, port, folder, answers_health_check, env).running() as server:
+            yield server
+
+
+@contextmanager
+def running_redis():
+    with tempfile.TemporaryDirectory() as folder:
+        port = free_port()
+        flags = ["--bind", "127.0.0.1", "--port", str(port), "--appendonly", "yes", "--save", ""]
+        with Process([program("redis-server"), *flags], port, folder, _answers_ping).running() as server:
+            server.url = f"redis://127.0.0.1:{port}"
+            yield server
