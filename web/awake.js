@@ -1,0 +1,34 @@
+// Keeps the screen on. Plain HTTP has no Wake Lock, but browsers also stay awake for a live video
+// that fills the window, so there a blank canvas is streamed behind the page.
+
+const FRAME_EVERY_MS = 10_000;
+
+/** @type {HTMLVideoElement | undefined} */
+let video;
+/** @type {WakeLockSentinel | undefined} */
+let lock;
+
+/** Call it again after a touch or on waking: browsers let go when the page is hidden. */
+export async function stayAwake() {
+  if (document.hidden || (lock && !lock.released)) return;
+  try {
+    lock = await navigator.wakeLock.request("screen");
+  } catch {
+    video ??= blankVideo();
+    if (video.paused) video.play().catch(() => {});
+  }
+}
+
+function blankVideo() {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 16, height: 16 });
+  const pen = canvas.getContext("2d");
+  const element = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+  element.className = "awake";
+  element.setAttribute("aria-hidden", "true");
+  element.srcObject = canvas.captureStream?.() ?? null;
+  const drawFrame = () => pen?.fillRect(0, 0, canvas.width, canvas.height);
+  drawFrame();
+  setInterval(drawFrame, FRAME_EVERY_MS);
+  document.body.prepend(element);
+  return element;
+}

@@ -1,0 +1,83 @@
+// The interface between the shell and a game's module. It only ever gains members.
+
+/** An element as `h` describes it. */
+interface Sketch {
+  selector: string;
+  props: Props;
+  children: (Sketch | string)[];
+}
+type Child = Sketch | string | number | false | null | undefined | Child[];
+
+/** Attributes, `on…` listeners, and three specials. */
+interface Props {
+  /** Tells siblings apart. A new key makes a new element. */
+  key?: string | number;
+  /** CSS custom properties, without their dashes. */
+  vars?: Record<string, string | number>;
+  /** Called once, when the element has entered the page. */
+  mount?: (element: HTMLElement) => void;
+  [name: string]: unknown;
+}
+
+type Outgoing = { type: string; [field: string]: unknown };
+type Sound = "flip" | "buzz" | "win" | "foul" | "turn" | "fanfare";
+
+interface BuzzerLook {
+  label: string;
+  /** A `KeyboardEvent.key` that presses it too. */
+  key?: string;
+  icon?: Child;
+}
+
+interface Kit {
+  /** `h("p.note", {lang: "en"}, "text")`. The props may be left out. Text stays text. */
+  h(selector: string, props?: Props | Child, ...children: Child[]): Sketch;
+  /** A text from the game's catalogue or the shell's, with its `{slots}` filled. */
+  t(key: string, values?: Record<string, string | number>): string;
+  /** A button that taps `action` on the flip that is showing, fairly timed. */
+  buzzer(action: string, look: BuzzerLook): Child;
+}
+
+interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
+  view: View;
+  room: Wire.RoomView;
+  you: string;
+  role: Wire.Welcome["role"];
+  /** Whether this device is where reveals show. If not, draw nothing that could be raced on. */
+  showsLive: boolean;
+  /** The last race's result, until the next reveal. */
+  verdict: Verdict | null;
+  /** Time since the view came, without pauses; and since the verdict came. */
+  viewAgeMs: number;
+  verdictAgeMs: number;
+  name(id: string): string;
+  /** Avatar and name, with marks for absence, link quality, handicap and keys. */
+  player(id: string): Child;
+  /** The verdict's taps as bars; nothing when there is no verdict. */
+  photoFinish(): Child;
+  send(message: Outgoing): void;
+  play(sound: Sound): void;
+  /** Draws again, at once or after a delay. A new message always does. */
+  redraw(delayMs?: number): void;
+}
+
+/** What `game.js` exports. Only `render` is required. */
+interface GameModule {
+  render(table: Table): Child;
+  /** A style sheet beside the module. */
+  stylesheet?: string;
+  /** The catalogues in `locales/`; the first is the fallback. Keys start with the game's name. */
+  languages?: string[];
+  /** The game has bots, so the shell offers them. */
+  bots?: boolean;
+  /** The lobby's choices, by setting. Labelled by `<game>.<setting>` and `<game>.<setting>.<value>`. */
+  settings?: Record<string, (string | number | boolean | null)[]>;
+  cover?(kit: Kit): Child;
+  help?(kit: Kit): { picture: Child; text: string }[];
+  /** Everyone's score for the podium, best first. */
+  standings?(table: Table): { id: string; score: string }[];
+  /** One try of the warm-up, picked by `chance` in [0, 1). Its cue shows only when `shown`. */
+  warmUp?(kit: Kit, chance: number, shown: boolean): { content: Child; action: string };
+  /** What up to three keys of a keyboard seat do: tap an action, or send `{type: move, flip}`. */
+  keyboard?: { label: string; tap?: string; move?: string }[];
+}

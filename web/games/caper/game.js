@@ -1,0 +1,164 @@
+// Caper on a phone and on the big screen. Nothing here looks for a challenge, so nothing can betray one.
+
+import { actionIcon, card, cardBack, emptySpot, jewel } from "./art.js";
+import { flyCards } from "./flight.js";
+import { consequence, headline } from "./verdict.js";
+
+/** @typedef {Table<Wire.CaperView, Wire.CaperVerdict>} CaperTable */
+
+export { cover, help } from "./help.js";
+export const bots = true;
+export const stylesheet = "game.css";
+export const languages = ["en", "es", "de"];
+export const settings = { auto_flip: [false, true], waits: ["normal", "long"] };
+export const keyboard = [
+  { label: "caper.grab", tap: "grab" },
+  { label: "caper.flip", move: "flip" },
+  { label: "caper.guard", tap: "guard" },
+];
+
+// A verdict's table stays up this long, and the buzzers are uncovered this long before a card can show.
+const FREEZE_MS = 1100;
+const READY_MS = 350;
+
+/** The moment at which this player asked to flip. */
+let requested = "";
+
+/** @param {CaperTable} table */
+export function render(table) {
+  const { h, view, verdict, role, room, showsLive } = table;
+  const freezeMs = verdict ? FREEZE_MS - table.verdictAgeMs : 0;
+  const restMs = verdict ? Math.max(view.rest_ms - READY_MS - table.viewAgeMs, freezeMs) : 0;
+  for (const ms of [freezeMs, restMs]) if (ms > 0) table.redraw(ms);
+  const plays = role === "player";
+  return h(
+    "div.caper",
+    { class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"}`, "data-flip": view.flip },
+    h(
+      "ul.caper-seats",
+      { vars: { seats: view.seats.length, columns: view.seats.length === 4 ? 2 : 3 } },
+      view.seats.map((seat) => seatPlace(table, seat, freezeMs > 0)),
+    ),
+    verdict && freezeMs <= 0 && h("div.flights", { mount: (layer) => flyCards(layer, verdict.transfers) }),
+    h("p.caper-status", { role: "status" }, status(table)),
+    plays
+      ? h(
+          "div.caper-controls",
+          !room.settings.auto_flip && flipButton(table),
+          h("div.caper-hands", buzzers(table), restMs > 0 && verdictCard(table)),
+        )
+      : h(
+          "div.caper-stage",
+          jewel(table, verdict?.outcome === "won" ? verdict.action : null),
+          verdictCard(table),
+        ),
+  );
+}
+
+/** @param {CaperTable} table @param {Wire.CaperSeat} seat @param {boolean} frozen */
+function seatPlace(table, seat, frozen) {
+  const { h, t, view, verdict, showsLive, you } = table;
+  const before = verdict?.table.find(({ id }) => id === seat.id);
+  const looksBack = !!before && (frozen || !showsLive);
+  const { top } = looksBack ? before : seat;
+  const { deck, pile } = frozen && before ? before : seat;
+  const marks = [
+    seat.id === you && "mine",
+    seat.id === view.turn && !frozen && "turn",
+    view.hint.includes(seat.id) && "hinted",
+    looksBack && (seat.id === verdict?.by ? verdict.outcome : verdict?.contestants[seat.id] && "hinted"),
+  ];
+  return h(
+    "li.caper-seat",
+    { key: seat.id, "data-seat": seat.id, class: marks.filter(Boolean).join(" ") },
+    table.player(seat.id),
+    h(
+      "div.caper-pile",
+      top ? (showsLive || looksBack ? card(table, top) : cardBack(table)) : emptySpot(table),
+    ),
+    h(
+      "div.caper-counts",
+      h("span.caper-deck", { class: deck === 0 && "empty" }, h("span.unseen", t("caper.deck")), deck),
+      h("span.caper-up", t("caper.pile", { n: pile })),
+    ),
+  );
+}
+
+/** @param {CaperTable} table */
+function status(table) {
+  const { t, view, verdict, you, room, role, showsLive } = table;
+  if (view.hint.length) return t("caper.hint");
+  if (view.redealt) return t("caper.redealt");
+  const turn = room.settings.auto_flip
+    ? t("caper.watch")
+    : t(view.turn === you ? "caper.yourTurn" : "caper.turn", { name: table.name(view.turn) });
+  if (role === "player" && verdict) return headline(table, verdict);
+  if (view.winners.length) return "";
+  return showsLive ? turn : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
+}
+
+/** @param {CaperTable} table */
+function verdictCard(table) {
+  const { h, verdict } = table;
+  return (
+    verdict &&
+    h(
+      "div.caper-verdict",
+      { class: verdict.outcome },
+      h("h2", headline(table, verdict)),
+      h("p", consequence(table, verdict)),
+      table.photoFinish(),
+    )
+  );
+}
+
+/** It stays pressable while pending, and looks the same whether or not the server will answer.
+ * @param {CaperTable} table */
+function flipButton(table) {
+  const { h, t, view, you, room } = table;
+  const mine = view.turn === you;
+  const moment = `${room.games}:${view.flip}:${view.live}`;
+  function flip() {
+    if (!mine && room.paused !== "idle") return;
+    requested = moment;
+    table.send({ type: "flip", flip: view.flip });
+    table.redraw();
+  }
+  const pending = mine && requested === moment;
+  return h(
+    "button.button.caper-flip",
+    {
+      class: mine && (pending ? "pending" : "primary"),
+      "aria-disabled": !mine,
+      "data-key": " ",
+      onclick: flip,
+      onshortcut: flip,
+    },
+    mine ? t(pending ? "caper.flipping" : "caper.flip") : t("caper.next", { name: table.name(view.turn) }),
+    mine && h("kbd", { "aria-hidden": true }, t("key.space")),
+  );
+}
+
+/** @param {Kit} kit */
+const buzzers = (kit) =>
+  kit.h(
+    "div.buzzers",
+    kit.buzzer("grab", { label: kit.t("caper.grab"), key: "a", icon: actionIcon(kit, "grab") }),
+    kit.buzzer("guard", { label: kit.t("caper.guard"), key: "l", icon: actionIcon(kit, "guard") }),
+  );
+
+/** @param {Kit} kit @param {number} chance @param {boolean} shown */
+export function warmUp(kit, chance, shown) {
+  const action = chance < 0.5 ? "grab" : "guard";
+  const cue = shown ? card(kit, { kind: action, colour: "emerald" }) : cardBack(kit);
+  return { action, content: kit.h("div.caper-drill", cue, buzzers(kit)) };
+}
+
+/** @param {CaperTable} table */
+export function standings({ t, view }) {
+  const left = (/** @type {Wire.CaperSeat} */ { id, deck, pile }) =>
+    view.winners.includes(id) ? 0 : deck + pile;
+  return [...view.seats]
+    .sort((one, other) => left(one) - left(other))
+    .map((seat) => ({ id: seat.id, score: t("caper.cards", { n: left(seat) }) }));
+}

@@ -1,0 +1,166 @@
+// Showdown on a phone and on the big screen: the contest, what to do now, and who is being waited for.
+
+import { keeper, trophy } from "./art.js";
+import { hand } from "./hand.js";
+import { pairs } from "./pairs.js";
+
+/** @typedef {Table<Wire.ShowdownView>} ShowdownTable */
+
+export { cover, help } from "./help.js";
+export const bots = true;
+export const stylesheet = "game.css";
+export const languages = ["en", "es", "de"];
+export const settings = {
+  cases: ["spoken", "typed"],
+  timers: ["short", "normal", "long", "off"],
+  laps: [1, 2, 3],
+  max_rounds: [null, 3, 5, 8, 12],
+  redraw: [false, true],
+  blank_card: [false, true],
+};
+
+const LONG_CONTEST = 90;
+const HURRY_S = 5;
+
+/** @param {ShowdownTable} table */
+export function render(table) {
+  const { h, t, view, you, role } = table;
+  const { step, contest } = view;
+  const choosing = step === "challenger" || step === "twist";
+  const myMove = view.waiting.includes(you);
+  /** The pressed card has gone with its step, so a keyboard or a screen reader starts again here.
+   * @param {HTMLElement} element */
+  function begin(element) {
+    scrollTo(0, 0);
+    if (role === "player" && document.activeElement === document.body) element.focus({ preventScroll: true });
+  }
+  return h(
+    "div.showdown",
+    { "data-step": step, "data-round": view.round },
+    h(
+      "section.contest",
+      { key: view.round, class: contest.text.length > LONG_CONTEST && "long" },
+      h("p", t("showdown.round", { round: view.round, rounds: view.rounds, name: table.name(view.judge) })),
+      h("h2", { dir: "auto", key: step, tabindex: -1, mount: begin }, contest.text),
+    ),
+    h(
+      "div.cue",
+      { class: myMove && "mine" },
+      h("p", { role: "status" }, cue(table)),
+      timer(table),
+      (myMove || role === "screen") &&
+        h("span", { key: view.wait, hidden: true, mount: () => table.play(soundOf(view)) }),
+    ),
+    !choosing ? pairs(table) : view.contestants.includes(you) ? hand(table) : keepers(table),
+    moveOn(table),
+    company(table),
+  );
+}
+
+/** @param {Wire.ShowdownView} view */
+const soundOf = ({ step }) => (step === "result" ? "win" : step === "reveal" ? "flip" : "turn");
+
+/** @param {ShowdownTable} table */
+function cue({ t, view, you, name, room }) {
+  const { step, waiting, judge, authors } = view;
+  if (authors) {
+    const key = authors.challenger === authors.twist ? "showdown.cue.solo" : "showdown.cue.result";
+    const credit = t(key, { challenger: name(authors.challenger), twist: name(authors.twist) });
+    return view.judged ? credit : `${t("showdown.unjudged")} ${credit}`;
+  }
+  if (view.picked && (step === "challenger" || step === "twist")) return t("showdown.cue.picked");
+  const key = `showdown.cue.${step === "case" ? room.settings.cases : step}`;
+  const mine = step === "reveal" ? judge === you : waiting.includes(you);
+  return mine ? t(`${key}.you`) : t(key, { name: name(step === "case" ? waiting[0] : judge) });
+}
+
+/** @param {ShowdownTable} table */
+function timer({ h, view, viewAgeMs, room, redraw, you }) {
+  if (view.left_ms === null || !view.wait_ms || !you) return null;
+  const leftMs = Math.max(0, view.left_ms - viewAgeMs);
+  const seconds = Math.ceil(leftMs / 1000);
+  if (leftMs > 0 && !room.paused) redraw(leftMs % 1000 || 1000);
+  const hurry = seconds <= HURRY_S && view.step !== "reveal" && view.step !== "result";
+  return h(
+    "span.timer",
+    { role: "timer", class: hurry && "hurry", vars: { left: leftMs / view.wait_ms } },
+    seconds,
+  );
+}
+
+/** All keepers look alike, so their order says nothing about whose they are. @param {ShowdownTable} table */
+function keepers(table) {
+  const { h, view } = table;
+  const count = view.contestants.length;
+  const filled = count - view.waiting.length;
+  return h(
+    "div.keepers",
+    { key: view.step, class: view.step === "twist" && "shuffled", vars: { count } },
+    view.contestants.map((_, n) =>
+      h(
+        "div",
+        { vars: { from: count - 1 - 2 * n } },
+        keeper(table, (view.step === "twist" ? 1 : 0) + (n < filled ? 1 : 0)),
+      ),
+    ),
+  );
+}
+
+/** @param {ShowdownTable} table */
+function moveOn({ h, t, view, you, room, send }) {
+  const { step, round, wait } = view;
+  const hosting = room.host === you;
+  if ((!hosting && view.judge !== you) || view.winners.length) return null;
+  /** @param {string} key @param {boolean} all */
+  const advance = (key, all, primary = false) =>
+    h(
+      "button.button",
+      { key, class: primary && "primary", onclick: () => send({ type: "advance", round, wait, all }) },
+      t(`showdown.${key}`),
+    );
+  const judging = view.judge === you;
+  const buttons = {
+    reveal: [advance("nextPair", false, judging), advance("allPairs", true)],
+    case: [room.settings.cases === "spoken" && advance("nextSpeaker", false), advance("endCases", true)],
+    result: advance("nextRound", false, judging),
+    challenger: hosting && advance("stopWaiting", false),
+    twist: hosting && advance("stopWaiting", false),
+    judge: !judging && advance("stopWaiting", false),
+  };
+  return buttons[step] && h("div.row.move-on", buttons[step]);
+}
+
+/** @param {ShowdownTable} table */
+function company(table) {
+  const { h, t, view, room } = table;
+  return h(
+    "ul.company",
+    { class: room.players.length > 6 && "crowded" },
+    room.players.map(({ id }) =>
+      h(
+        "li",
+        { key: id, class: view.waiting.includes(id) && "awaited" },
+        table.player(id),
+        id === view.judge && h("span.tag", t("showdown.judge")),
+        view.waiting.includes(id) &&
+          h("span.dots", { role: "img", "aria-label": t("showdown.awaited") }, "…"),
+        h(
+          "span.trophies",
+          {
+            key: view.trophies[id],
+            role: "img",
+            "aria-label": t("showdown.trophies", { n: view.trophies[id] ?? 0 }),
+          },
+          trophy(table),
+          view.trophies[id] ?? 0,
+        ),
+      ),
+    ),
+  );
+}
+
+/** @param {ShowdownTable} table */
+export const standings = ({ t, view }) =>
+  Object.entries(view.trophies)
+    .sort(([, one], [, other]) => other - one)
+    .map(([id, n]) => ({ id, score: t("showdown.trophies", { n }) }));

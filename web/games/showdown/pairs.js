@@ -1,0 +1,144 @@
+// The pairs on the table: turned over, argued for, voted on, and picked.
+
+import { keeper, trophy } from "./art.js";
+
+/** @typedef {import("./game.js").ShowdownTable} ShowdownTable */
+
+const MAX_CASE_LENGTH = 280;
+// The big screen cannot scroll, so its type shrinks once it holds more characters than this.
+const ROOMY_CHARACTERS = 520;
+const CHARACTERS_PER_BOX = 70;
+
+/** The pair that this player has marked but not yet sent. */
+let marked = { round: "", pair: "" };
+
+/** @param {ShowdownTable} table */
+export function pairs(table) {
+  const { h, view, role, room } = table;
+  const result = view.step === "result";
+  const shown = result
+    ? view.pairs.filter(({ id }) => id === view.winner || id === favourite(view))
+    : view.pairs;
+  const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - shown.length) : 0;
+  const cases = result ? [] : view.cases.filter(({ text }) => text);
+  const texts = [
+    ...shown.map((pair) => pair.challenger.text + pair.twist.text),
+    ...cases.map(({ text }) => text),
+  ];
+  const characters = texts.join("").length + CHARACTERS_PER_BOX * (texts.length + unturned);
+  const boxes = shown.length + unturned;
+  const turning = view.step === "reveal" && role !== "screen";
+  return h(
+    "div.pairs",
+    {
+      key: `${room.games}:${view.round}`,
+      vars: {
+        fit: Math.min(1, Math.sqrt(ROOMY_CHARACTERS / characters)),
+        across: boxes > 6 ? 4 : boxes === 4 ? 2 : Math.min(3, boxes),
+      },
+    },
+    h(
+      "ul",
+      { "aria-live": "polite" },
+      // On a phone the newest pair comes first, where the judge can read it without scrolling.
+      (turning ? [...shown].reverse() : shown).map((pair) => pairItem(table, pair)),
+      !turning &&
+        Array.from({ length: unturned }, () => h("li.unturned", { "aria-hidden": true }, keeper(table, 2))),
+    ),
+    cases.filter(({ pair }) => !pair).map((argument) => quote(table, argument)),
+    decision(table),
+  );
+}
+
+/** @param {Wire.ShowdownView} view */
+function favourite({ votes, winner }) {
+  const most = Math.max(1, ...Object.values(votes));
+  return votes[winner ?? ""] === most ? winner : Object.keys(votes).find((id) => votes[id] === most);
+}
+
+/** @param {ShowdownTable} table */
+const roundOf = ({ room, view }) => `${room.games}:${view.round}`;
+
+/** @param {ShowdownTable} table */
+const markedPair = (table) => (marked.round === roundOf(table) ? marked.pair : "");
+
+/** What pressing a pair does for this viewer, if anything. @param {ShowdownTable} table */
+function pressing(table) {
+  const { view, you, role, send } = table;
+  if (!you || (view.step !== "case" && view.step !== "judge")) return null;
+  if (role === "spectator")
+    return (/** @type {string} */ pair) => send({ type: "vote", round: view.round, pair });
+  const mayArgue =
+    view.step === "case" && view.contestants.includes(you) && !view.cases.some(({ by }) => by === you);
+  if (!mayArgue && view.judge !== you) return null;
+  return (/** @type {string} */ pair) => {
+    marked = { round: roundOf(table), pair };
+    table.redraw();
+  };
+}
+
+/** @param {ShowdownTable} table @param {Wire.Pair} pair */
+function pairItem(table, { id, challenger, twist }) {
+  const { h, t, view, role } = table;
+  const press = pressing(table);
+  const authors = id === view.winner ? view.authors : null;
+  const chosen = id === (role === "spectator" ? view.voted : markedPair(table));
+  /** @param {string | undefined} author */
+  const credit = (author) => author && h("span.credit", table.player(author), trophy(table), "+2");
+  return h(
+    "li",
+    { key: id, class: authors && "winner" },
+    h(
+      press ? "button.pair" : "div.pair",
+      press ? { "aria-pressed": chosen, onclick: () => press(id) } : {},
+      h("span.slip.challenger", h("span", { dir: "auto" }, challenger.text), credit(authors?.challenger)),
+      " ",
+      h("span.slip.twist", h("span", { dir: "auto" }, twist.text), credit(authors?.twist)),
+    ),
+    view.step === "result"
+      ? id === favourite(view) && h("p.quote", t("showdown.favourite", { n: view.votes[id] }))
+      : view.cases.filter(({ pair }) => pair === id).map((argument) => quote(table, argument)),
+  );
+}
+
+/** @param {ShowdownTable} table @param {Wire.Argument} argument */
+const quote = ({ h, t, name }, { by, text }) =>
+  h(
+    "p.quote",
+    text ? [h("b", h("bdi", name(by)), ": "), h("bdi", text)] : t("showdown.backs", { name: name(by) }),
+  );
+
+/** @param {ShowdownTable} table */
+function decision(table) {
+  const { h, t, view, you, role, room, send } = table;
+  const { round, step } = view;
+  const pair = markedPair(table) || undefined;
+  if (role === "spectator") return pressing(table) && h("p.soft", t("showdown.vote"));
+  if (!view.waiting.includes(you)) return null;
+  if (step === "judge") {
+    const pick = () => send({ type: "pick", round, pair });
+    return h(
+      "div.decision",
+      h("button.button.primary", { disabled: !pair, onclick: pick }, t("showdown.crown")),
+    );
+  }
+  if (step !== "case") return null;
+  const typed = room.settings.cases === "typed";
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const text = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text") || undefined;
+    send({ type: "case", round, pair, text });
+  }
+  return h(
+    "form.decision.row",
+    { onsubmit },
+    typed &&
+      h(
+        "label.field",
+        h("span", t("showdown.yourCase")),
+        h("input", { name: "text", maxlength: MAX_CASE_LENGTH, autocomplete: "off", dir: "auto" }),
+      ),
+    h("button.button.primary", t(typed ? "showdown.send" : "showdown.rest")),
+  );
+}
