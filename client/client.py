@@ -52,7 +52,7 @@ class Client:
         return self._session.seated.is_set()
 
     async def send(self, message: Message | Mapping[str, object]) -> None:
-        """Sends a message, waiting out a break first. A tap or a pass is dropped instead: it would be stale."""
+        """Sends a message, after any break. A tap or a pass would be stale, so it is dropped."""
         session = self._session
         kind = message.type if isinstance(message, Message) else message.get("type")
         while not session.send(message):

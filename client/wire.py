@@ -13,6 +13,7 @@ from typing import Self, cast
 from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidURI
 from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Response
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
@@ -108,10 +109,10 @@ class Wire(asyncio.Protocol):
         # Pongs go first: the server times them.
         self._flush()
         for event in self._protocol.events_received():
-            if not isinstance(event, Frame):
+            if isinstance(event, Response):
                 refused = self._protocol.handshake_exc is not None
                 self._settle(Refused.from_response(event.status_code, bytes(event.body)) if refused else None)
-            elif event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
+            elif isinstance(event, Frame) and event.opcode in (Opcode.TEXT, Opcode.CONT):
                 self._fragments += event.data
                 if event.fin:
                     frame, self._fragments = self._fragments, b""

@@ -1,4 +1,4 @@
-"""Makes a room, and plays a whole Showdown with three clients. Usage: python examples/showdown_party.py URL"""
+"""Plays a whole Showdown with three clients. Usage: python examples/showdown_party.py URL"""
 
 import asyncio
 import random

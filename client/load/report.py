@@ -1,0 +1,183 @@
+"""Adds the workers' tallies up into a run's figures, and judges them against thresholds."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from hdrh.histogram import HdrHistogram
+from pydantic import BaseModel
+
+from buzzroom.client.load.scenario import Scenario
+from buzzroom.client.load.tally import Stage, Tally
+from buzzroom.engine.durations import MS, SECOND
+
+LONGEST_US = 3600 * SECOND
+CURVE = (0, 25, 50, 75, 90, 95, 99, 99.5, 99.9, 99.99)
+BUSY_CPU = 0.85
+LATE_MS = 10
+
+
+class Latencies:
+    def __init__(self) -> None:
+        self._histogram = HdrHistogram(1, LONGEST_US, 3)
+
+    def add(self, samples_us: Iterable[int]) -> None:
+        for sample_us in samples_us:
+            self._histogram.record_value(min(max(sample_us, 0), LONGEST_US))
+
+    def ms(self, percentile: float) -> float | None:
+        return self._histogram.get_value_at_percentile(percentile) / MS if self.count else None
+
+    @property
+    def count(self) -> int:
+        return int(self._histogram.get_total_count())
+
+
+class Spread(BaseModel):
+    count: int
+    p50_ms: float | None
+    p90_ms: float | None
+    p99_ms: float | None
+    p999_ms: float | None
+    max_ms: float | None
+
+    @classmethod
+    def of(cls, latencies: Latencies) -> Self:
+        ms = latencies.ms
+        return cls(
+            count=latencies.count,
+            p50_ms=ms(50),
+            p90_ms=ms(90),
+            p99_ms=ms(99),
+            p999_ms=ms(99.9),
+            max_ms=ms(100),
+        )
+
+
+class Second(BaseModel):
+    at_s: float
+    stage: Stage
+    connections: int
+    counts: dict[str, int]
+    errors: int
+    p50_ms: float | None
+    p99_ms: float | None
+    generator_cpu: float
+
+
+class Report(BaseModel):
+    url: str
+    game: str
+    pace: str
+    rooms: int
+    players: int
+    seconds: float
+    connections: int
+    actions: int
+    actions_per_s: float
+    errors: int
+    p50_ms: float | None
+    p99_ms: float | None
+    latency: Spread
+    verdict_latency: Spread
+    generator_lateness: Spread
+    generator_cpu: float
+    counts: dict[str, int]
+    error_counts: dict[str, int]
+    error_examples: dict[str, str]
+    warnings: list[str]
+    failures: list[str] = []
+    curve: list[tuple[float, float]]
+    timeline: list[Second]
+
+    def breaches(
+        self, max_errors: int, max_p50_ms: float | None, max_p99_ms: float | None, min_actions: int
+    ) -> list[str]:
+        found = []
+        if self.errors > max_errors:
+            found.append(f"{self.errors} errors; at most {max_errors} are allowed.")
+        if self.actions < min_actions:
+            found.append(f"{self.actions} actions; at least {min_actions} are required.")
+        for name, measured, most in (("p50", self.p50_ms, max_p50_ms), ("p99", self.p99_ms, max_p99_ms)):
+            if most is not None and measured is None:
+                found.append(f"No action was timed, so there is no {name}.")
+            elif most is not None and measured is not None and measured > most:
+                found.append(f"{name} is {measured:g} ms; at most {most:g} ms is allowed.")
+        return found
+
+
+class Ledger:
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._actions, self._verdicts, self._lateness = Latencies(), Latencies(), Latencies()
+        self._counts: Counter[str] = Counter()
+        self._errors: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+        self._timeline: list[Second] = []
+        self._steady_s = 0.0
+
+    def add(self, tallies: Sequence[Tally]) -> Second:
+        """Enters one second: a tally from each worker. The ramp counts only for its errors."""
+        for tally in tallies:
+            self._errors += tally.errors
+            self._examples = tally.examples | self._examples
+            if tally.stage != "ramp":
+                self._actions.add(tally.action_us)
+                self._verdicts.add(tally.verdict_us)
+            if tally.stage == "steady":
+                self._lateness.add(tally.lateness_us)
+                self._counts += tally.counts
+        elapsed_s, stage = max(tally.elapsed_s for tally in tallies), tallies[0].stage
+        self._steady_s += elapsed_s * (stage == "steady")
+        samples_us = sorted(sample for tally in tallies for sample in tally.action_us)
+        second = Second(
+            at_s=round(elapsed_s + (self._timeline[-1].at_s if self._timeline else 0), 3),
+            stage=stage,
+            connections=sum(tally.connections for tally in tallies),
+            counts=sum((tally.counts for tally in tallies), Counter[str]()),
+            errors=sum(tally.errors.total() for tally in tallies),
+            p50_ms=samples_us[len(samples_us) // 2] / MS if samples_us else None,
+            p99_ms=samples_us[len(samples_us) * 99 // 100] / MS if samples_us else None,
+            generator_cpu=round(max(tally.cpu_s / tally.elapsed_s for tally in tallies), 3),
+        )
+        self._timeline.append(second)
+        return second
+
+    def report(self) -> Report:
+        scenario, latency = self._scenario, Spread.of(self._actions)
+        steady = [second for second in self._timeline if second.stage == "steady"]
+        cpu, lateness = (
+            sum(second.generator_cpu for second in steady) / len(steady),
+            Spread.of(self._lateness),
+        )
+        warnings = []
+        if cpu > BUSY_CPU or (lateness.p99_ms or 0) > LATE_MS:
+            warnings.append(
+                f"The generator is a bottleneck: it used {cpu:.0%} of a core, and its timers rang up to "
+                f"{lateness.p99_ms or 0:.0f} ms late (p99). The latencies include its own delay. "
+                "Add --processes, or give it a machine of its own."
+            )
+        return Report(
+            url=scenario.urls[0],
+            game=scenario.game,
+            pace=scenario.pace,
+            rooms=scenario.rooms,
+            players=scenario.players,
+            seconds=round(self._steady_s, 3),
+            connections=max(second.connections for second in self._timeline),
+            actions=self._counts["actions"],
+            actions_per_s=round(self._counts["actions"] / self._steady_s, 1),
+            errors=self._errors.total(),
+            p50_ms=latency.p50_ms,
+            p99_ms=latency.p99_ms,
+            latency=latency,
+            verdict_latency=Spread.of(self._verdicts),
+            generator_lateness=lateness,
+            generator_cpu=round(cpu, 3),
+            counts=self._counts,
+            error_counts=self._errors,
+            error_examples=self._examples,
+            warnings=warnings,
+            curve=[(point, ms) for point in CURVE if (ms := self._actions.ms(point)) is not None],
+            timeline=self._timeline,
+        )
