@@ -22,11 +22,11 @@ def fairness(
     gap: Annotated[
         list[float] | None,
         typer.Option(
-            min=2, max=500, help="Milliseconds between the hands. Repeatable.", show_default="5, 20"
+            min=3, max=500, help="Milliseconds between the hands. Repeatable.", show_default="5, 20"
         ),
     ] = None,
     races: Annotated[int, typer.Option(min=2, help="Races for each method, gap and pair of links.")] = 1000,
-    rate: Annotated[float, typer.Option(min=1, max=1000, help="Races a second, over all rooms.")] = 150,
+    rate: Annotated[float, typer.Option(min=1, max=1000, help="Races a second, over all rooms.")] = 160,
     seed: Annotated[int, typer.Option(help="Seeds the links' delays and the reactions.")] = 1,
     key: Annotated[
         str | None, typer.Option(envvar="BUZZROOM_OPERATOR_KEY", help="Lifts the rate limits at --url.")
@@ -134,6 +134,6 @@ def _print(results: "Results") -> None:
     if any(cell.method == "mean-rtt" for cell in results.cells):
         console.print(f"{METHODS['mean-rtt']} is computed from the server's stamps in the arrival races.")
     console.print(
-        f"Run again: {results.redone:,} races in which the bench missed the gap by over 1 ms, and "
+        f"Run again: {results.redone:,} races in which the bench stalled or missed the gap by 2 ms, and "
         f"{results.void:,} void. {results.seconds:.0f} s, at {results.bench_cpu:.0%} of a core."
     )

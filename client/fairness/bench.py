@@ -15,7 +15,9 @@ from buzzroom.engine.durations import MS
 
 REACTION_US = (300 * MS, 400 * MS)
 LIE_US = 101 * MS
-GAP_TOLERANCE_US = 1 * MS
+GAP_TOLERANCE_US = 2 * MS
+PULSE_S = 0.01
+STALL_S = 0.04
 RACES_A_ROOM = 50
 MOST_TRIES = 50
 # A race on the slowest links takes about this long, so this many rooms for each race a second keep the pace.
@@ -34,7 +36,7 @@ class Programme:
     methods: tuple[str, ...] = tuple(METHODS)
     gaps_ms: tuple[float, ...] = (5, 20)
     races: int = 1000
-    rate: float = 150
+    rate: float = 160
     """Races a second, over all rooms."""
     seed: int = 1
     key: str | None = field(default=None, repr=False)
@@ -61,17 +63,20 @@ class Bench:
         self._gains_us: list[int] = []
         self._waits_us: list[int] = []
         self._redone = self._void = 0
-        self._next_slot_s = 0.0
+        self._next_slot_s = self._stalled_s = 0.0
 
     async def run(self) -> Results:
         started_s, cpu_s = time.perf_counter(), time.process_time()
         heats = iter(heats_of(self._programme))
+        pulse = asyncio.create_task(self._watch_for_stalls())
         try:
             async with asyncio.TaskGroup() as group:
                 for _ in range(max(round(self._programme.rate * RACE_S), 1)):
                     group.create_task(self._work(heats))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
+        finally:
+            pulse.cancel()
         seconds = time.perf_counter() - started_s
         return Results(
             cells=list(self._cells.values()),
@@ -83,6 +88,14 @@ class Bench:
             seconds=round(seconds, 1),
             seed=self._programme.seed,
         )
+
+    async def _watch_for_stalls(self) -> None:
+        """While the bench stands still its proxies do too, a delay that no link was meant to have."""
+        while True:
+            before_s = time.perf_counter()
+            await asyncio.sleep(PULSE_S)
+            if time.perf_counter() - before_s > PULSE_S + STALL_S:
+                self._stalled_s = time.perf_counter()
 
     async def _work(self, heats: Iterator[_Heat]) -> None:
         for heat in heats:
@@ -105,6 +118,7 @@ class Bench:
     async def _race(self, track: Track, heat: _Heat, quicker: int, random: Random) -> None:
         for _ in range(MOST_TRIES):
             await self._turn()
+            began_s = time.perf_counter()
             reaction_us, gap_us = random.randint(*REACTION_US), round((heat.gap_ms or 0) * MS)
             if heat.gap_ms is None:
                 race = await track.race(Hand(reaction_us, claim_us=LIE_US))
@@ -112,6 +126,8 @@ class Bench:
                 race = await track.race(*(Hand(reaction_us + gap_us * (side != quicker)) for side in (0, 1)))
             if race.winner is None:
                 self._void += 1
+            elif self._stalled_s > began_s:
+                self._redone += 1
             elif heat.gap_ms is None:
                 return self._gains_us.append(race.true_us[0] - race.taps[0].score_us)
             elif abs(race.true_us[1 - quicker] - race.true_us[quicker] - gap_us) > GAP_TOLERANCE_US:

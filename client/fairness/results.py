@@ -71,7 +71,7 @@ class Results(BaseModel):
     liar_gain: Sample | None
     verdict_wait: Sample | None
     redone: int
-    """Races run again because the bench's own timers missed the gap, whoever won them."""
+    """Races run again because the bench itself stalled or missed the gap, whoever won them."""
     void: int
     """Races run again because the server called them void."""
     bench_cpu: float

@@ -1,0 +1,122 @@
+"""The load tester's checks must be able to fail, and its figures must add up."""
+
+import asyncio
+import json
+
+import pytest
+
+from buzzroom.client import CaperView, ShowdownView
+from buzzroom.client.decoding import decode
+from buzzroom.client.load import page, table, worker
+from buzzroom.client.load.audit import Audit
+from buzzroom.client.load.report import Ledger
+from buzzroom.client.load.scenario import Scenario
+from buzzroom.client.load.scripts import CaperScript, ShowdownScript
+from buzzroom.client.load.tally import Recorder, Tally
+from buzzroom.engine.showdown.messages import Card, Hand
+from support.proxy import FaultProxy
+
+SCENARIO = Scenario(("http://127.0.0.1:1",))
+
+
+def view(seq, decks=(12, 12, 11), turn="a"):
+    seats = [{"id": id, "deck": deck, "pile": 0, "top": None} for id, deck in zip("abc", decks, strict=True)]
+    still = {"live": False, "flipped": None, "hint": [], "redealt": False, "rest_ms": 0, "idle_flip_ms": 0}
+    return CaperView(seq=seq, flip=0, turn=turn, seats=seats, pause_us=0, **still)
+
+
+@pytest.mark.parametrize(
+    ("seen", "errors"),
+    [
+        ([("a", view(1)), ("a", view(2)), ("b", view(1)), ("b", view(2))], []),
+        ([("a", view(2)), ("a", view(1))], ["out_of_order"]),
+        ([("a", view(1)), ("a", view(1))], ["out_of_order"]),
+        ([("a", view(1)), ("b", view(1, turn="b"))], ["seats_disagree"]),
+        ([("a", view(1, (12, 12, 10))), ("b", view(1, (12, 12, 10)))], ["cards_not_conserved"]),
+    ],
+)
+def test_the_audit_finds_what_is_wrong_and_nothing_else(seen, errors):
+    recorder = Recorder()
+    audit = Audit(CaperScript(), recorder)
+    audit.arrive("a")
+    audit.arrive("b")
+    for seat, shown in seen:
+        audit.see(seat, shown)
+        audit.settle()
+    assert list(recorder.tally.errors) == errors
+
+
+def test_a_view_settles_when_the_last_seat_has_it():
+    audit = Audit(CaperScript(), Recorder())
+    audit.arrive("a")
+    audit.arrive("b")
+    audit.see("a", view(1))
+    assert audit.settle() == []
+    audit.see("b", view(1))
+    assert audit.settle() == [view(1)]
+
+
+def test_a_card_in_two_hands_is_a_fault():
+    held = ShowdownView.model_construct(hand=Hand(challengers=[Card(id="c1", text="A moth")], twists=[]))
+    assert ShowdownScript().fault({"a": held}) is None
+    assert ShowdownScript().fault({"a": held, "b": held})
+
+
+async def play(url, tallies):
+    await worker.Worker(Scenario((url,), rooms=1, players=3, seconds=1, pace="instant"), 1, tallies).run()
+
+
+async def test_a_card_that_goes_missing_on_the_wire_is_an_error(server, monkeypatch):
+    def lose_a_card(frame):
+        fields = json.loads(frame)
+        if fields["type"] == "game":
+            fields["seats"][0]["pile"] -= 1
+        return decode(json.dumps(fields).encode())
+
+    monkeypatch.setattr(table, "decode", lose_a_card)
+    tallies = []
+    await play(server.url, tallies.append)
+    assert {kind for tally in tallies for kind in tally.errors} == {"cards_not_conserved"}
+
+
+async def test_an_action_that_is_never_answered_is_an_error_and_a_latency(server):
+    recorder = Recorder()
+    async with FaultProxy(server.port) as proxy:
+        room = table.Table(Scenario((proxy.url,), players=3, pace="instant"), recorder)
+        await room.open()
+        while not room.is_waiting:  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        await room.close()
+    assert recorder.tally.errors == {"unanswered": 1}
+    assert len(recorder.tally.action_us) == 1
+
+
+def test_percentiles_leave_out_the_ramp_and_errors_do_not():
+    ledger, ramp = Ledger(SCENARIO), Tally("ramp", 1, action_us=[9_000_000])
+    ramp.error("server_full", "No room.")
+    ledger.add([ramp])
+    ledger.add([Tally("steady", 1, action_us=list(range(1000, 101_000, 1000))[half::2]) for half in (0, 1)])
+    report = ledger.report()
+    assert (report.p50_ms, report.p99_ms) == pytest.approx((50, 99), rel=0.002)
+    assert (report.errors, report.warnings) == (1, [])
+
+
+@pytest.mark.parametrize("strain", [{"cpu_s": 0.95}, {"lateness_us": [50_000]}])
+def test_a_strained_generator_says_so(strain):
+    ledger = Ledger(SCENARIO)
+    ledger.add([Tally("steady", 1, **strain)])
+    assert "generator is a bottleneck" in ledger.report().warnings[0]
+
+
+def test_a_threshold_is_not_met_by_measuring_nothing():
+    ledger = Ledger(SCENARIO)
+    ledger.add([Tally("steady", 1)])
+    assert ledger.report().breaches(0, None, 25, 0) == ["No action was timed, so there is no p99."]
+
+
+def test_the_servers_words_stay_text_in_the_page():
+    ledger, tally = Ledger(SCENARIO), Tally("steady", 1)
+    tally.error("<b>", "<script>alert(1)</script>")
+    ledger.add([tally])
+    html = page.render(ledger.report())
+    assert "&lt;script&gt;" in html and "<script" not in html and "<b>" not in html
