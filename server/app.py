@@ -40,7 +40,7 @@ _DEFAULT_HEADERS = {
 
 def create_app(node: Node) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another origin.
-    app = FastAPI(title="Buzzroom", root_path=node.settings.root_path, openapi_url=None)
+    app = FastAPI(title="Buzzroom", openapi_url=None)
     app.state.node = node
     app.state.assets = load_assets(node.house.games)
     app.state.schema = json.dumps(protocol_schema(node.house.games)).encode()
@@ -49,6 +49,7 @@ def create_app(node: Node) -> FastAPI:
     for failure in (Refusal, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(failure, _answer_failure)
     app.add_middleware(_with_default_headers)
+    app.add_middleware(_under, node.settings.root_path)
     return app
 
 
@@ -77,5 +78,17 @@ def _with_default_headers(app: ASGIApp) -> ASGIApp:
             await send(message)
 
         await app(scope, receive, send_with_headers)
+
+    return wrapped
+
+
+def _under(app: ASGIApp, root_path: str) -> ASGIApp:
+    """Unlike uvicorn's own `root_path`, this works whether or not the proxy strips the prefix."""
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["root_path"] = root_path
+        if not f"{scope['path']}/".startswith(f"{root_path}/"):
+            scope["path"] = root_path + scope["path"]
+        await app(scope, receive, send)
 
     return wrapped

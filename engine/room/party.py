@@ -26,7 +26,7 @@ class DeckNeeded(Exception):
 
 class Party:
     __slots__ = (
-        *("_grades", "_greeted", "_wait_us", "builtin_deck", "games", "outbox", "play"),
+        *("_grades", "_greeted", "_leavers", "_wait_us", "builtin_deck", "games", "outbox", "play"),
         *("referee", "showing", "stage", "state", "uploads"),
     )
 
@@ -42,6 +42,8 @@ class Party:
         self.showing: list[str] = []
         """The screens that are ready to show live cards, the longest-serving first."""
         self._greeted: list[Member] = []
+        self._leavers: list[str] = []
+        """Those whose seats stay only for as long as the game holds them."""
         self._grades: dict[str, LinkGrade] = {}
         self._wait_us: int | None = None
 
@@ -114,6 +116,8 @@ class Party:
                 self._settle_room()
             elif self.play and stage.view_changed:
                 self.play.send_views()
+                if self._leavers and not all(map(self.play.game.holds, self._leavers)):
+                    self.changed()
             elif not (self.play and self.play.step()):
                 return
 
@@ -129,6 +133,7 @@ class Party:
         if play and stage.view_changed and state.phase == "over":
             play.send_views()
         roster.fill_seats(state, self.kind, self.running)
+        self._leavers = [member.id for member in state.members if member.left and self.running]
         roster.choose_host(state)
         self._wait_us = roster.next_wait_us(state)
         self._brief_referee()

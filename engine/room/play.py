@@ -1,6 +1,7 @@
 """Runs one game in a room: hands it moves, timers and races, plays its bots, and sends out its views."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -37,7 +38,10 @@ class Play:
             self._check_racer(sender, move)
         if state.play.paused == "idle" and sender.role == "player":
             self.stage.pause(None)
-        if isinstance(move, Tap):
+            # Whoever wakes the table need not be the one whose turn it is.
+            with suppress(Refusal):
+                self.take(sender, move, stamp)
+        elif isinstance(move, Tap):
             self._tap(sender.id, move, stamp)
         elif isinstance(move, Pass):
             self.stage.referee.pass_on(sender.id, move.flip)

@@ -130,5 +130,7 @@ class RoomStage:
             play.paused_at_us = self.state.now_us
         elif play.paused and not reason:
             play.paused_for_us += self.state.now_us - play.paused_at_us
+            # Countdowns on the screens ran on during the pause.
+            self.view_changed = True
         self.room_changed |= reason != play.paused
         play.paused = reason

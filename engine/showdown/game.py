@@ -307,13 +307,15 @@ class Showdown(Game):
 
     def _next_round(self, stage: Stage) -> None:
         table, played, gone = self.table, self.round.number, self._gone(stage)
-        newcomers = [player for player in stage.players if player not in table.seats]
+        newcomers = [
+            player for player in stage.players if not (player in table.seats or stage.has_left(player))
+        ]
         capped = table.max_rounds is not None and played >= table.max_rounds
         if capped or not (newcomers or table.rounds(played, gone) > played):
             stage.finish(table.leaders(gone))
             return
         table.discard(self.round)
-        table.reseat(stage.players, gone)
+        table.reseat(newcomers, gone)
         self.round, self.turned = table.open_round(played + 1, gone, stage.chance), 0
         self._enter(stage, "challenger", self._scaled(THINKING_US))
 

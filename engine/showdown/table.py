@@ -103,11 +103,9 @@ class Table:
         to_come = sum(self.laps - max(seat.last_lap_judged, self.lap - 1) for seat in staying)
         return min(played + to_come, self.max_rounds or played + to_come)
 
-    def reseat(self, players: list[str], gone: list[str]) -> None:
-        """Deals newcomers in, and lets leavers go as long as three seats remain."""
-        for player in players:
-            if player not in gone:
-                self.seats.setdefault(player, Seat())
+    def reseat(self, newcomers: list[str], gone: list[str]) -> None:
+        """Seats newcomers, and lets leavers go as long as three seats remain."""
+        self.seats |= {player: Seat() for player in newcomers}
         for player in gone:
             if len(self.seats) > MIN_PLAYERS:
                 for kind, cards in self.seats.pop(player).hand.items():

@@ -1,0 +1,74 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from buzzroom.engine import SECOND
+from buzzroom.server.clock import Clock
+from buzzroom.server.serving import Server, build_node, listen
+from buzzroom.server.settings import ServerSettings
+from support.server import running_server
+
+
+class HeldClock(Clock):
+    """Time that moves only when a test moves it."""
+
+    def __init__(self):
+        super().__init__()
+        self.now, self.timers = 0, []
+
+    def now_us(self):
+        return self.now
+
+    def call_later(self, delay_us, callback):
+        timer = HeldTimer(self.timers, self.now + delay_us, callback)
+        self.timers.append(timer)
+        return timer
+
+    async def watch(self):
+        await asyncio.Event().wait()
+
+    def advance(self, seconds):
+        until = self.now + round(seconds * SECOND)
+        while due := [timer for timer in self.timers if timer.at_us <= until]:
+            timer = min(due, key=lambda timer: timer.at_us)
+            timer.cancel()
+            self.now = timer.at_us
+            timer.callback()
+        self.now = until
+
+
+class HeldTimer:
+    def __init__(self, timers, at_us, callback):
+        self.timers, self.at_us, self.callback = timers, at_us, callback
+
+    def cancel(self):
+        self.timers.remove(self)
+
+
+@pytest.fixture
+def serving(tmp_path):
+    """Runs a real server on real sockets in this process, on a held clock. Gives its node, with a `url`."""
+
+    @asynccontextmanager
+    async def serve(**settings):
+        node = build_node(ServerSettings(**{"data": tmp_path, "host": "127.0.0.1", **settings}), HeldClock())
+        server = Server(node)
+        with listen("127.0.0.1", 0) as listener:
+            node.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            async with node.running():
+                task = asyncio.create_task(server.serve([listener]))
+                try:
+                    yield node
+                finally:
+                    server.should_exit = True
+                    await task
+
+    return serve
+
+
+@pytest.fixture(scope="package")
+def server():
+    with running_server("--testing") as running:
+        yield running
+        assert "Traceback" not in running.log

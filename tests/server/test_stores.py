@@ -1,0 +1,224 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from buzzroom.server.stores import Commit, Elsewhere, StoreError
+from buzzroom.server.stores.redis import RedisStore, node_key
+from buzzroom.server.stores.sqlite import SqliteStore
+from support.server import running_redis
+from support.sockets import Phone, eventually, new_room, play_all, request, table
+
+HOUR = 3600
+
+
+@pytest.fixture(scope="module")
+def redis_server():
+    with running_redis() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+async def store(request, tmp_path):
+    if request.param == "sqlite":
+        store = SqliteStore(tmp_path)
+    else:
+        store = RedisStore(request.getfixturevalue("redis_server").url)
+        await store.redis.flushall()
+    await store.open()
+    yield store
+    await store.close()
+
+
+async def leftovers(store):
+    if isinstance(store, RedisStore):
+        return len(await store.redis.keys("buzzroom:{*"))
+    with closing(sqlite3.connect(store.path)) as db:
+        return sum(
+            db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("rooms", "journal", "decks")
+        )
+
+
+async def claimed(store, code="BCDF"):
+    assert await store.create(code, b"zero", HOUR)
+    return await store.claim(code, "one")
+
+
+async def test_a_code_is_given_out_once(store):
+    assert [await store.create("BCDF", snapshot, HOUR) for snapshot in (b"first", b"second")] == [True, False]
+    assert (await store.read("BCDF"), await store.read("GHJK")) == (b"first", None)
+    assert await store.claim("GHJK", "one") is None
+
+
+async def test_a_commit_stores_the_snapshot_and_extends_the_journal(store):
+    epoch, other = (await claimed(store)).epoch, (await claimed(store, "GHJK")).epoch
+    batch = [Commit("BCDF", epoch, 1, b"one", 0, [b"a", b"b"]), Commit("GHJK", other, 1, b"else", 0, [b"z"])]
+    assert await store.commit(batch, HOUR) == [True, True]
+    await store.commit([Commit("BCDF", epoch, 2, b"two", 2, [b"c"])], HOUR)
+    await store.commit([Commit("BCDF", epoch, 3, b"three", 3, [b"d", b"e"])], HOUR)
+    spans = [await store.journal("BCDF", *span) for span in ((0, 5), (1, 4), (2, 2), (0, 0), (4, 9))]
+    assert [b"".join(span) for span in spans] == [b"abcde", b"bcd", b"", b"", b"e"]
+    assert (await store.claim("BCDF", "one"))[1:3] == (3, b"three")
+
+
+async def test_a_retried_commit_does_not_apply_twice_and_a_gap_is_refused(store):
+    epoch = (await claimed(store)).epoch
+    commit = Commit("BCDF", epoch, 1, b"one", 0, [b"a"])
+    assert await store.commit([commit, commit, commit._replace(seq=3, snapshot=b"gap")], HOUR) == [
+        True,
+        True,
+        False,
+    ]
+    assert (await store.read("BCDF"), await store.journal("BCDF", 0, 9)) == (b"one", [b"a"])
+
+
+async def test_a_former_owner_can_neither_write_nor_release(store):
+    old, new = await claimed(store), await store.claim("BCDF", "two")
+    assert (old.taken_over, new.taken_over) == (False, True)
+    assert await store.commit([Commit("BCDF", old.epoch, 1, b"stale", 0, [b"x"])], HOUR) == [False]
+    await store.release("BCDF", old.epoch)
+    newest = await store.claim("BCDF", "three")
+    assert (newest.snapshot, newest.taken_over, await store.journal("BCDF", 0, 9)) == (b"zero", True, [])
+    await store.release("BCDF", newest.epoch)
+    assert not (await store.claim("BCDF", "four")).taken_over
+
+
+async def test_a_room_keeps_the_deck_in_use_and_the_latest(store):
+    await claimed(store)
+    for name, keep in (("used", None), ("tried", "used"), ("latest", "used")):
+        await store.put_deck("BCDF", name, name.encode(), keep)
+    assert [await store.get_deck("BCDF", name) for name in ("used", "tried", "latest")] == [
+        b"used",
+        None,
+        b"latest",
+    ]
+
+
+async def test_an_expired_room_leaves_nothing(store):
+    epoch = (await claimed(store)).epoch
+    await claimed(store, "GHJK")
+    await store.put_deck("BCDF", "deck", b"cards", None)
+    for seq in range(1, 450):
+        await store.commit(
+            [Commit("BCDF", epoch, seq, b"one", seq - 1, [b"a"])], HOUR if seq < 449 else 0.001
+        )
+
+    async def swept():
+        return await store.sweep() == 1
+
+    await eventually(swept)
+    assert await store.commit([Commit("BCDF", epoch, 450, b"late", 449, [b"b"])], HOUR) == [False]
+    assert (await store.read("BCDF"), await leftovers(store)) == (None, 1)
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "redis"])
+async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, request, kind):
+    redis = request.getfixturevalue("redis_server").url + "/1" if kind == "redis" else None
+    async with serving(testing=True, room_ttl_s=2, redis=redis) as node:
+        await new_room(node.url)
+        tasks = len(asyncio.all_tasks())
+        for _ in range(5):
+            async with table(node.url):
+                pass
+        for _ in range(500):
+            await asyncio.gather(*(node.create_room("caper", {}) for _ in range(20)))
+        node.clock.advance(21)
+
+        async def all_gone():
+            return not node.stored_rooms and not node.tenure.runners and not await leftovers(node.store)
+
+        await eventually(all_gone)
+        assert (node.clock.timers, node.links) == ([], set())
+        assert len(asyncio.all_tasks()) <= tasks
+
+
+async def test_guests_of_a_room_that_expires_under_them_are_told(serving):
+    async with serving() as node, table(node.url, start=False) as phones:
+        node.store._wall_s = lambda: 10**12
+        node.clock.advance(25 * HOUR)
+        assert await phones[0].refusal() == ("no_such_room", 4004)
+
+
+async def test_a_living_nodes_room_is_not_taken_and_its_keys_share_a_hash_tag(redis_server):
+    store = RedisStore(redis_server.url + "/2")
+    await store.redis.set(node_key("one"), 1)
+    await store.commit([Commit("BCDF", (await claimed(store)).epoch, 1, b"one", 0, [b"a"])], HOUR)
+    await store.put_deck("BCDF", "deck", b"cards", None)
+    assert await store.claim("BCDF", "two") == Elsewhere("one")
+    assert [b"{BCDF}" in key for key in await store.redis.keys("*BCDF*")] == [True] * 3
+    await store.close()
+
+
+async def test_the_write_ahead_log_stays_bounded_under_constant_writes(tmp_path):
+    store = SqliteStore(tmp_path)
+    await store.open()
+    epoch, checkpoint = (await claimed(store)).epoch, None
+    for seq in range(1, 3000):
+        await store.commit([Commit("BCDF", epoch, seq, bytes([seq % 256]) * 9000, seq - 1, [b"a"])], HOUR)
+        if seq % 100 == 0:
+            await (checkpoint or asyncio.sleep(0))
+            checkpoint = asyncio.create_task(store.checkpoint(restart_pages=500))
+        await asyncio.sleep(0)
+    await checkpoint
+    assert (tmp_path / "rooms.sqlite3-wal").stat().st_size < 3000 * 9000 / 4
+    await store.close()
+
+
+@pytest.mark.parametrize(
+    ("harm", "said"), [("newer", "newer Buzzroom"), ("garbage", "damaged"), ("torn", "damaged")]
+)
+async def test_a_damaged_or_newer_file_is_refused_and_left_alone(tmp_path, harm, said):
+    store = SqliteStore(tmp_path)
+    await store.open()
+    await claimed(store)
+    await store.close()
+    if harm == "newer":
+        with closing(sqlite3.connect(store.path)) as db:
+            db.execute("PRAGMA user_version = 99")
+    else:
+        whole = store.path.read_bytes()
+        store.path.write_bytes(
+            b"my shopping list" * 99 if harm == "garbage" else whole[:4096].ljust(len(whole), b"?")
+        )
+    before, store = store.path.read_bytes(), SqliteStore(tmp_path)
+    with pytest.raises(StoreError, match=said):
+        await store.open()
+    await store.close()
+    assert store.path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("snapshot", "said"), [(b'{"format":99}', "newer"), (b'{"format":1,"room":7', "damaged")]
+)
+async def test_a_damaged_or_newer_room_is_refused_and_left_alone(serving, snapshot, said):
+    async with serving() as node, Phone(node.url, "BCDF") as phone:
+        await node.store.create("BCDF", snapshot, HOUR)
+        await phone.say("join")
+        assert await phone.refusal() == ("unreadable_room", 4003)
+        assert said in phone.latest["error"]["message"]
+        assert await node.store.read("BCDF") == snapshot
+
+
+async def test_on_a_full_disk_rooms_wait_and_then_carry_on(serving, caplog):
+    async with serving() as node, table(node.url, players=6) as phones:
+        db = node.store._pair[0]
+        db.execute("PRAGMA max_page_count = 1")
+        playing = asyncio.gather(*(phone.play() for phone in phones))
+        await eventually(lambda: "waiting" in phones[0].latest)
+        assert "Free some disk space" in caplog.text
+        db.execute("PRAGMA max_page_count = 100000")
+        assert len({view["seq"] for view in await playing}) == 1
+        assert (await request("GET", f"{node.url}/healthz")).is_success
+
+
+async def test_a_game_that_fails_loses_nothing_and_harms_no_other_room(serving, monkeypatch, caplog):
+    async with serving() as node, table(node.url) as phones, table(node.url, game="showdown") as others:
+        with monkeypatch.context() as patch:
+            patch.setattr("buzzroom.engine.caper.table.Table._turn_to", lambda *_: 1 / 0)
+            await phones[0].say("flip", flip=0)
+            assert (await phones[0].hear("error"))["code"] == "game_fault"
+        assert "ZeroDivisionError" in caplog.text
+        await play_all(others)
+        assert (await phones[0].hear("game"))["seats"] == phones[1].game["seats"]
+        assert await play_all(phones)
