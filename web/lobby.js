@@ -18,7 +18,7 @@ import { openWarmUp } from "./warm-up.js";
 
 /** @param {Party} party */
 export function lobby(party) {
-  const { session } = party;
+  const { session, room, info } = party;
   const invites = session.isHost || session.role === "screen";
   return h(
     "main.lobby",
@@ -27,7 +27,11 @@ export function lobby(party) {
     gameCard(party),
     roster(party),
     h("div.lobby-tools", session.isHost && hostTools(party), guestTools(party)),
-    h("div.lobby-start", startButton(party)),
+    h(
+      "div.lobby-start",
+      { class: session.isHost && room.players.length >= info.min_players && "ready" },
+      startButton(party),
+    ),
   );
 }
 
@@ -111,7 +115,7 @@ function guestTools(party) {
     session.role === "screen" &&
       game?.keyboard &&
       button(t("keyboard"), () => openKeyboardSeats(party), { icon: "keys" }),
-    game?.help && button(t("help"), () => openHelp(party), { icon: "help" }),
+    game?.help && !session.isHost && button(t("help"), () => openHelp(party), { icon: "help" }),
     seatButton(party),
   ];
 }

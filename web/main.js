@@ -4,6 +4,7 @@ import { describeServer } from "./api.js";
 import { showHome } from "./home.js";
 import { LANGUAGES, language, loadCatalogue } from "./i18n.js";
 import { arrive } from "./join.js";
+import { redraw } from "./page.js";
 import { pressShortcut } from "./shortcuts.js";
 import { unlockSound } from "./sound.js";
 
@@ -22,6 +23,7 @@ async function start() {
 
 document.documentElement.lang = language;
 addEventListener("keydown", pressShortcut);
+addEventListener("resize", () => redraw());
 addEventListener("popstate", () => location.reload());
 for (const type of ["click", "pointerup", "keydown"]) addEventListener(type, unlockSound);
 start().catch((error) => {

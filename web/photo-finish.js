@@ -15,7 +15,7 @@ export function photoFinish(verdict, name) {
   const notes = [
     margin_us !== null &&
       (margin_us ? t("finish.margin", { time: milliseconds(margin_us) }) : t("finish.tie")),
-    overturned && t("finish.overturned"),
+    overturned && t(taps.some((tap) => tap.handicap_us) ? "finish.reordered" : "finish.overturned"),
     taps.some((tap) => tap.clamped) && t("finish.clamped"),
   ].filter(Boolean);
 

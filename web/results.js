@@ -36,7 +36,7 @@ export function results(party, table) {
       h("h2", { tabindex: -1, mount: celebrate }, winners.length ? headline : t("results.over")),
       podium(table, standings),
     ),
-    h("section.panel.results-table", scoreboard(table, standings), closestRace(table)),
+
     h(
       "div.results-actions",
       session.isHost
@@ -49,6 +49,7 @@ export function results(party, table) {
       button(t("replay.watch"), () => openReplay(party), { icon: "play" }),
       button(t("replay.download"), save, { icon: "save" }),
     ),
+    h("section.panel.results-table", scoreboard(table, standings), closestRace(table)),
   );
 }
 

@@ -33,7 +33,11 @@ export function render(table) {
   const plays = role === "player";
   return h(
     "div.caper",
-    { class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"}`, "data-flip": view.flip },
+    {
+      class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"}`,
+      "data-flip": view.flip,
+      vars: { "table-share": view.seats.length > 3 ? "1.35fr" : "0.7fr" },
+    },
     h(
       "ul.caper-seats",
       { vars: { seats: view.seats.length, columns: view.seats.length === 4 ? 2 : 3 } },
@@ -47,11 +51,7 @@ export function render(table) {
           !room.settings.auto_flip && flipButton(table),
           h("div.caper-hands", buzzers(table), restMs > 0 && verdictCard(table)),
         )
-      : h(
-          "div.caper-stage",
-          jewel(table, verdict?.outcome === "won" ? verdict.action : null),
-          verdictCard(table),
-        ),
+      : h("div.caper-stage", prize(table), verdictCard(table)),
   );
 }
 
@@ -94,8 +94,13 @@ function status(table) {
     : t(view.turn === you ? "caper.yourTurn" : "caper.turn", { name: table.name(view.turn) });
   if (role === "player" && verdict) return headline(table, verdict);
   if (view.winners.length) return "";
+  // A player's flip button already says whose turn it is.
+  if (role === "player" && view.turn !== you) return t(showsLive ? "caper.watch" : "caper.onTv");
   return showsLive ? turn : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
 }
+
+/** @param {CaperTable} table */
+const prize = (table) => jewel(table, table.verdict?.outcome === "won" ? table.verdict.action : null);
 
 /** @param {CaperTable} table */
 function verdictCard(table) {
@@ -104,7 +109,8 @@ function verdictCard(table) {
     verdict &&
     h(
       "div.caper-verdict",
-      { class: verdict.outcome },
+      { class: verdict.outcome, vars: { taps: verdict.taps.length } },
+      table.role === "player" && prize(table),
       h("h2", headline(table, verdict)),
       h("p", consequence(table, verdict)),
       table.photoFinish(),

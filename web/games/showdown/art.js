@@ -1,4 +1,4 @@
-// Showdown's pictures: the trophy and the secret keeper.
+// Showdown's pictures: the trophy, the secret keeper, and the mark of whoever is awaited.
 
 /** @param {Kit} kit */
 export const trophy = ({ h }) =>
@@ -27,4 +27,12 @@ export const keeper = ({ h }, cards) =>
     h("path", { d: "M4 42l46 16 46-16v68a12 12 0 0 1-12 12H16a12 12 0 0 1-12-12z", fill: "#6a52e0" }),
     h("circle", { cx: 50, cy: 88, r: 19, fill: cards ? "#ffd23f" : "#43309b" }),
     h("path", { d: "M50 76a7 7 0 0 1 4 13l2 10H44l2-10a7 7 0 0 1 4-13z", fill: "#1b1240" }),
+  );
+
+/** @param {Kit} kit */
+export const hourglass = ({ h, t }) =>
+  h(
+    "svg.hourglass",
+    { viewBox: "0 0 12 14", role: "img", "aria-label": t("showdown.awaited") },
+    h("path", { d: "M1 0h10v3L7 7l4 4v3H1v-3l4-4-4-4z" }),
   );

@@ -1,6 +1,6 @@
 // Showdown on a phone and on the big screen: the contest, what to do now, and who is being waited for.
 
-import { keeper, trophy } from "./art.js";
+import { hourglass, keeper, trophy } from "./art.js";
 import { hand } from "./hand.js";
 import { pairs } from "./pairs.js";
 
@@ -142,8 +142,7 @@ function company(table) {
         { key: id, class: view.waiting.includes(id) && "awaited" },
         table.player(id),
         id === view.judge && h("span.tag", t("showdown.judge")),
-        view.waiting.includes(id) &&
-          h("span.dots", { role: "img", "aria-label": t("showdown.awaited") }, "…"),
+        view.waiting.includes(id) && hourglass(table),
         h(
           "span.trophies",
           {

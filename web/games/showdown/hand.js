@@ -6,7 +6,9 @@ const MAX_CARD_LENGTH = 200;
 export function hand({ h, t, view, send }) {
   const { step, round, picked, keeper } = view;
   const held = step === "twist" ? view.hand.twists : view.hand.challengers;
-  const written = picked && !held.some(({ id }) => id === picked.id) ? [picked] : [];
+  // A written card borrows the id of the card that it is played in place of.
+  const isPicked = (/** @type {Wire.Card} */ { id, text }) => id === picked?.id && text === picked.text;
+  const written = picked && !held.some(isPicked) ? [picked] : [];
   /** @param {SubmitEvent} event */
   function write(event) {
     event.preventDefault();
@@ -30,8 +32,8 @@ export function hand({ h, t, view, send }) {
             key: card.id,
             class: step,
             dir: "auto",
-            "aria-pressed": card.id === picked?.id,
-            onclick: () => card.id !== picked?.id && send({ type: "play", round, card: card.id }),
+            "aria-pressed": isPicked(card),
+            onclick: () => isPicked(card) || send({ type: "play", round, card: card.id }),
           },
           card.text,
         ),

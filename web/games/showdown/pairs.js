@@ -5,49 +5,52 @@ import { keeper, trophy } from "./art.js";
 /** @typedef {import("./game.js").ShowdownTable} ShowdownTable */
 
 const MAX_CASE_LENGTH = 280;
-// The big screen cannot scroll, so its type shrinks once it holds more characters than this.
-const ROOMY_CHARACTERS = 520;
-const CHARACTERS_PER_BOX = 70;
+const SMALLEST_FIT = 0.2;
+const SHRINK = 0.93;
 
 /** The pair that this player has marked but not yet sent. */
 let marked = { round: "", pair: "" };
 
 /** @param {ShowdownTable} table */
 export function pairs(table) {
-  const { h, view, role, room } = table;
-  const result = view.step === "result";
-  const shown = result
-    ? view.pairs.filter(({ id }) => id === view.winner || id === favourite(view))
-    : view.pairs;
-  const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - shown.length) : 0;
-  const cases = result ? [] : view.cases.filter(({ text }) => text);
-  const texts = [
-    ...shown.map((pair) => pair.challenger.text + pair.twist.text),
-    ...cases.map(({ text }) => text),
-  ];
-  const characters = texts.join("").length + CHARACTERS_PER_BOX * (texts.length + unturned);
-  const boxes = shown.length + unturned;
-  const turning = view.step === "reveal" && role !== "screen";
+  const { h, view, role } = table;
+  const shown = onShow(view);
+  const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - view.pairs.length) : 0;
+  const loose = view.step === "result" ? [] : view.cases.filter(({ text, pair }) => text && !pair);
+  const across = shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length);
+  const contents = [view.step, view.pairs.length, view.cases.length, innerWidth, innerHeight];
   return h(
     "div.pairs",
-    {
-      key: `${room.games}:${view.round}`,
-      vars: {
-        fit: Math.min(1, Math.sqrt(ROOMY_CHARACTERS / characters)),
-        across: boxes > 6 ? 4 : boxes === 4 ? 2 : Math.min(3, boxes),
-      },
-    },
+    { key: roundOf(table), vars: { across } },
     h(
       "ul",
       { "aria-live": "polite" },
-      // On a phone the newest pair comes first, where the judge can read it without scrolling.
-      (turning ? [...shown].reverse() : shown).map((pair) => pairItem(table, pair)),
-      !turning &&
-        Array.from({ length: unturned }, () => h("li.unturned", { "aria-hidden": true }, keeper(table, 2))),
+      shown.map((pair) => pairItem(table, pair)),
     ),
-    cases.filter(({ pair }) => !pair).map((argument) => quote(table, argument)),
+    unturned > 0 &&
+      h(
+        "div.unturned",
+        Array.from({ length: unturned }, () => keeper(table, 2)),
+      ),
+    loose.map((argument) => quote(table, argument)),
     decision(table),
+    role === "screen" && h("span", { key: contents.join(), hidden: true, mount: shrinkToFit }),
   );
+}
+
+/** @param {Wire.ShowdownView} view */
+function onShow(view) {
+  if (view.step === "reveal") return view.pairs.slice(-1);
+  if (view.step !== "result") return view.pairs;
+  return view.pairs.filter(({ id }) => id === view.winner || id === favourite(view));
+}
+
+/** Nobody can scroll a TV, so its pairs get the largest type that fits. @param {HTMLElement} marker */
+function shrinkToFit({ parentElement: board }) {
+  for (let fit = 1; fit > SMALLEST_FIT; fit *= SHRINK) {
+    board?.style.setProperty("--fit", `${fit}`);
+    if (document.body.offsetHeight <= innerHeight) return;
+  }
 }
 
 /** @param {Wire.ShowdownView} view */
