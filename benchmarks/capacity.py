@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from play import play_on_sqlite
-from rig import Figures, Sizes
+from benchmarks.play import play_on_sqlite
+from benchmarks.rig import Figures, Sizes
 
 
 def cpu(sizes: Sizes) -> Figures:

@@ -5,9 +5,8 @@ import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
 
-from play import play, play_on_sqlite
-from rig import Figures, Sizes, on_server_core
-
+from benchmarks.play import play, play_on_sqlite
+from benchmarks.rig import Figures, Sizes, on_server_core
 from buzzroom.client.local_server import free_port, listening, local_server
 
 

@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from capacity import split
-from play import play_on_sqlite
-from rig import SEATS, Figures, Sizes, on_server_core, read
-
+from benchmarks.capacity import split
+from benchmarks.play import play_on_sqlite
+from benchmarks.rig import SEATS, Figures, Sizes, on_server_core, read
 from buzzroom.client.local_server import free_port, listening
 
 SOURCES = Path(__file__).parent / "peers"

@@ -5,8 +5,7 @@ import sys
 import tempfile
 import time
 
-from rig import SEATS, Figures, Sizes, on_server_core
-
+from benchmarks.rig import SEATS, Figures, Sizes, on_server_core
 from buzzroom.client.crowd import run_crowd
 from buzzroom.client.fairness.bench import Bench, Programme
 from buzzroom.client.fairness.links import PAIRS

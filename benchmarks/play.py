@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from rig import SEATS, Figures, Reading, Sizes, on_server_core, read
-
+from benchmarks.rig import SEATS, Figures, Reading, Sizes, on_server_core, read
 from buzzroom.client.load.report import Report, Second
 from buzzroom.client.load.run import run_load
 from buzzroom.client.load.scenario import Scenario

@@ -4,18 +4,22 @@ import argparse
 import json
 import os
 import platform
+import signal
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from capacity import apart, cpu, party, scale
-from cluster import redis
-from comparison import peers
-from fair_under_load import fair_under_load
-from rig import Figures, Sizes, pin_generator
-from soak import soak
+# Run as a script, it sees only its own folder.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from benchmarks.capacity import apart, cpu, party, scale
+from benchmarks.cluster import redis
+from benchmarks.comparison import peers
+from benchmarks.fair_under_load import fair_under_load
+from benchmarks.rig import Figures, Sizes, pin_generator
+from benchmarks.soak import soak
 from buzzroom.client.crowd import raise_file_limit
 
 PARTS: dict[str, Callable[[Sizes], Figures]] = {
@@ -62,6 +66,8 @@ def main() -> None:
     sizes = Sizes(options.rooms, options.seconds, options.warm_up, options.races, options.soak_seconds)
     machine = {"system": platform.platform(), "cores": os.cpu_count(), "python": platform.python_version()}
     results: Figures = {"machine": machine, "sizes": asdict(sizes)}
+    # Being terminated must stop the servers too, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     pin_generator()
     raise_file_limit()
     for name in options.parts or DEFAULT_PARTS:

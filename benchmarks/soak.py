@@ -2,8 +2,7 @@
 
 from statistics import linear_regression
 
-from rig import SEATS, Figures, Reading, Sizes, on_server_core, read
-
+from benchmarks.rig import SEATS, Figures, Reading, Sizes, on_server_core, read
 from buzzroom.client.load.report import Second
 from buzzroom.client.load.run import run_load
 from buzzroom.client.load.scenario import Scenario

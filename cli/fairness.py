@@ -37,6 +37,7 @@ def fairness(
     ] = None,
 ) -> None:
     """Race scripted hands through delayed links on a real server, and count how often the quicker wins."""
+    import signal
     from contextlib import ExitStack
 
     from rich.console import Console
@@ -70,6 +71,8 @@ def fairness(
         elif not console.is_terminal and done % max(total // 10, 1) == 0:
             typer.echo(f"{done:,} of {total:,} races", err=True)
 
+    # Being terminated must stop its server too, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with ExitStack() as stack:
             url = url or stack.enter_context(local_server()).url
