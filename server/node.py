@@ -55,7 +55,7 @@ class Node:
                 jobs = [
                     self._keeper,
                     tasks.create_task(self.clock.watch()),
-                    tasks.create_task(self._check_links()),
+                    tasks.create_task(self._keep_checking()),
                 ]
                 await self._began.wait()
                 yield
@@ -157,14 +157,18 @@ class Node:
             self.limits.forget_the_idle()
             await asyncio.sleep(min(SWEEP_EVERY_S, self.settings.room_ttl_s))
 
-    async def _check_links(self) -> None:
-        loop = asyncio.get_running_loop()
+    async def _keep_checking(self) -> None:
         while True:
-            links, began_s = list(self.links), loop.time()
-            for part in range(CHECK_SLICES):
-                await asyncio.sleep(began_s + (part + 1) * CHECK_US / SECOND / CHECK_SLICES - loop.time())
-                for link in links[part::CHECK_SLICES]:
-                    link.check()
+            await _check(list(self.links))
+
+
+async def _check(links: list[SocketLink]) -> None:
+    loop = asyncio.get_running_loop()
+    began_s = loop.time()
+    for part in range(CHECK_SLICES):
+        await asyncio.sleep(began_s + (part + 1) * CHECK_US / SECOND / CHECK_SLICES - loop.time())
+        for link in links[part::CHECK_SLICES]:
+            link.check()
 
 
 def _first(failure: BaseException) -> BaseException:

@@ -84,8 +84,7 @@ class Tenure:
         """Stores every changed room in one batch, and gathers the next batch meanwhile."""
         while True:
             await self._has_unsaved.wait()
-            batch, self._unsaved = self._unsaved[:MOST_COMMITS_AT_ONCE], self._unsaved[MOST_COMMITS_AT_ONCE:]
-            await self._commit([runner for runner in batch if runner.is_running])
+            await self._commit_some()
             if self._unsaved:
                 await asyncio.sleep(0)
             else:
@@ -114,7 +113,9 @@ class Tenure:
         if self.relay:
             self.relay.orphan_all()
 
-    async def _commit(self, runners: list[Runner]) -> None:
+    async def _commit_some(self) -> None:
+        runners = [runner for runner in self._unsaved[:MOST_COMMITS_AT_ONCE] if runner.is_running]
+        del self._unsaved[:MOST_COMMITS_AT_ONCE]
         began_us = self.clock.now_us()
         results = await self._store.commit([runner.begin_commit() for runner in runners], self._room_ttl_s)
         metrics.STORE_LATENCY.observe((self.clock.now_us() - began_us) / SECOND)

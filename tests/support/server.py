@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 import redis
 
-START_WITHIN_S = 90
+START_WITHIN_S = 300
 
 
 def free_port():
@@ -98,7 +98,7 @@ def running_server(*flags, data=None, env=None, command=(sys.executable, "-m", "
 def running_redis():
     with tempfile.TemporaryDirectory() as folder:
         port = free_port()
-        flags = ["--bind", "127.0.0.1", "--port", str(port), "--appendonly", "yes", "--save", ""]
+        flags = ["--bind", "127.0.0.1", "--port", str(port), "--appendonly", "yes", "--appendfsync", "always"]
         with Process([program("redis-server"), *flags], port, folder, _answers_ping).running() as server:
             server.url = f"redis://127.0.0.1:{port}"
             yield server

@@ -1,0 +1,149 @@
+"""The Dockerfile's steps and the compose file's topology, as plain processes. No Docker engine is involved."""
+
+import asyncio
+import json
+import os
+import shlex
+import shutil
+import socket
+import ssl
+import struct
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from support.server import Process, answers_health_check, free_port, program, running_redis
+from support.sockets import Phone, assert_one_history, metric, new_room, play_all, replay_of, request, table
+
+ROOT = Path(__file__).parent.parent
+NODE_ADDRESSES = ("127.0.0.2", "127.0.0.3")
+
+
+def compose(**env):
+    command = [program("docker-compose"), "config"]
+    return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=os.environ | env))["services"]
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    """Runs each COPY and RUN with the image's paths moved into a folder. Returns the other instructions."""
+    root, rest = tmp_path_factory.mktemp("image"), {}
+    (root / "src").mkdir()
+    for line in filter(None, (ROOT / "Dockerfile").read_text().splitlines()):
+        instruction, _, text = line.partition(" ")
+        text = text.replace("/opt/", f"{root}/opt/").replace("/data", f"{root}/data")
+        if instruction == "COPY" and not text.startswith("--from"):
+            *sources, target = text.split()
+            for source in sources:
+                copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
+                copy(ROOT / source, root / "src" / target)
+        elif instruction == "RUN":
+            # Only root can give a folder away, so it stays with whoever runs the tests.
+            words = shlex.split(text.replace("10001", str(os.getuid()), 1).replace("10001", str(os.getgid())))
+            subprocess.run(
+                [sys.executable if word == "python" else word for word in words], cwd=root / "src", check=True
+            )
+        else:
+            rest[instruction] = text
+    shutil.rmtree(root / "src")
+    rest["ENV"] = dict(pair.split("=") for pair in rest["ENV"].split())
+    rest["command"] = json.loads(rest["ENTRYPOINT"]) + json.loads(rest["CMD"])
+    return rest
+
+
+@contextmanager
+def name_server():
+    """Answers every A query with all the nodes, as Docker's DNS does for a scaled service."""
+
+    def answer():
+        with suppress(OSError):
+            while True:
+                query, asker = udp.recvfrom(512)
+                question = query[12 : query.index(0, 12) + 5]
+                addresses = NODE_ADDRESSES if question[-4:-2] == b"\0\1" else ()
+                records = [
+                    b"\xc0\x0c" + struct.pack("!HHIH", 1, 1, 1, 4) + socket.inet_aton(a) for a in addresses
+                ]
+                header = query[:2] + struct.pack("!5H", 0x8180, 1, len(records), 0, 0)
+                udp.sendto(header + question + b"".join(records), asker)
+
+    with socket.socket(type=socket.SOCK_DGRAM) as udp:
+        udp.bind(("127.0.0.1", 0))
+        threading.Thread(target=answer, daemon=True).start()
+        yield f"127.0.0.1:{udp.getsockname()[1]}"
+
+
+def answers_at_its_url(process):
+    with suppress(httpx.TransportError):
+        return httpx.get(f"{process.url}/healthz", trust_env=False, verify=False).is_success
+    return False
+
+
+@contextmanager
+def topology(image, folder, site):
+    with ExitStack() as stack:
+        store, resolver = stack.enter_context(running_redis()), stack.enter_context(name_server())
+        node_port, port, nodes = free_port(), free_port(), []
+        for address in NODE_ADDRESSES:
+            place = {"BUZZROOM_HOST": address, "BUZZROOM_PORT": str(node_port), "BUZZROOM_REDIS": store.url}
+            env = image["ENV"] | compose()["node"]["environment"] | place
+            nodes.append(Process(image["command"], node_port, folder, answers_at_its_url, env))
+            nodes[-1].url = f"http://{address}:{node_port}"
+            stack.enter_context(nodes[-1].running())
+        env = {"SITE": f"{site}:{port}", "NODE_PORT": str(node_port), "RESOLVER": resolver}
+        env |= {"HTTP_PORT": str(free_port()), "XDG_DATA_HOME": str(folder), "XDG_CONFIG_HOME": str(folder)}
+        command = [program("caddy"), "run", "--config", ROOT / "deploy/Caddyfile", "--adapter", "caddyfile"]
+        proxy = Process(command, port, folder, answers_at_its_url, env)
+        proxy.url = f"https://{site}:{port}" if site else proxy.url
+        yield stack.enter_context(proxy.running()), nodes
+
+
+def test_the_compose_file_publishes_only_the_proxy_and_can_scale():
+    services = compose(DOMAIN="party.example.org")
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    assert "container_name" not in services["node"]
+    assert services["proxy"]["environment"]["SITE"] == "party.example.org"
+    assert compose()["proxy"]["environment"]["SITE"] == ":80"
+    assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
+
+
+def test_the_image_is_not_root_and_its_health_check_follows_the_server(image, tmp_path):
+    assert image["USER"] == "10001:10001"
+    port = free_port()
+    env = image["ENV"] | {"BUZZROOM_PORT": str(port), "BUZZROOM_HOST": "127.0.0.1"}
+    check = json.loads(image["HEALTHCHECK"].partition("CMD")[2])
+    assert subprocess.run(check, env=env, capture_output=True, check=False).returncode == 1
+    with Process(image["command"], port, tmp_path, answers_health_check, env).running():
+        assert subprocess.run(check, env=env, check=False).returncode == 0
+
+
+async def test_behind_the_proxy_a_rolling_deploy_ends_no_game(image, tmp_path):
+    with topology(image, tmp_path, site="") as (proxy, nodes):
+        assert (await request("GET", f"{proxy.url}/metrics")).status_code == 404
+        async with table(proxy.url, players=4) as phones:
+            assert [await metric(node.url, "buzzroom_connections") for node in nodes] == [2, 2]
+            for flips, node in zip((3, 6), nodes, strict=True):
+                await play_all(
+                    phones, until=lambda view, flips=flips: view["flip"] >= flips, resume_at=proxy.url
+                )
+                node.process.terminate()
+                assert await asyncio.to_thread(node.process.wait) == 0
+                await asyncio.to_thread(node.start)
+            await play_all(phones, resume_at=proxy.url)
+            assert_one_history(phones, (await replay_of(proxy.url, phones[0])).json())
+        assert not [phone for phone in phones if phone.token in nodes[0].log + proxy.log]
+
+
+async def test_given_a_name_the_proxy_serves_tls_and_join_links_follow(image, tmp_path):
+    with topology(image, tmp_path, site="localhost") as (proxy, _):
+        room = await new_room(proxy.url)
+        assert room["join_url"] == f"{proxy.url}/?room={room['code']}"
+        trust = ssl.create_default_context(cafile=tmp_path / "caddy/pki/authorities/local/root.crt")
+        async with Phone(proxy.url, room["code"], ssl=trust, origin=proxy.url) as phone:
+            assert (await phone.join(name="Sam")).room["code"] == room["code"]
