@@ -26,7 +26,9 @@ def once(name: str, *inputs: str) -> Path | None:
 def install(dev: bool) -> None:
     if not PYTHON.exists() and subprocess.call([_new_enough_python(), "-m", "venv", str(VENV)]):
         shutil.rmtree(VENV, ignore_errors=True)
-        sys.exit("Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv")
+        sys.exit(
+            "Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv"
+        )
     inputs = ("pyproject.toml", "constraints.txt")
     stamp = once("dev", *inputs)
     if stamp and not dev:

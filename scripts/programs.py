@@ -50,7 +50,9 @@ def _install_from_debian(missing: list[str]) -> None:
 
 def _install_geckodriver() -> None:
     """Debian does not package it."""
-    remedy = "The tests need geckodriver on PATH: install it, or micromamba, with which this script fetches it."
+    remedy = (
+        "The tests need geckodriver on PATH: install it, or micromamba, with which this script fetches it."
+    )
     conda = shutil.which("micromamba") or shutil.which("conda") or sys.exit(remedy)
     _run(remedy, conda, "create", "-q", "-y", "-p", str(CONDA_BIN.parent), "-c", "conda-forge", "geckodriver")
 

@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Protocol
 
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.server import metrics
 
+# Rooms whose timers fall in one slot run back to back and share a commit.
+SLOT_US = 8 * MS
 BEAT_US = 50 * MS
 STALL_US = 200 * MS
 OVERLOAD_LAG_US = 25 * MS
@@ -16,14 +17,11 @@ OVERLOAD_CPU_SHARE = 0.85
 _SMOOTHING = 0.025
 
 
-class Timer(Protocol):
-    def cancel(self) -> None: ...
-
-
 class Clock:
     """Tests put a subclass here whose time moves only when they say so."""
 
     def __init__(self) -> None:
+        self._slots: dict[int, dict[Callable[[], None], None]] = {}
         self._beat_us: int | None = None
         self._stall_ended_us = -1
         self._lag_us = 0.0
@@ -33,9 +31,28 @@ class Clock:
         # On Windows, only this clock is fine enough for stamps.
         return time.perf_counter_ns() // 1000
 
-    def call_later(self, delay_us: int, callback: Callable[[], None]) -> Timer:
-        """uvloop counts whole milliseconds and can fire early, so the callback must check the time."""
-        return asyncio.get_running_loop().call_later((delay_us // MS + 1) * MS / SECOND, callback)
+    def call_at(self, at_us: int, callback: Callable[[], None]) -> None:
+        """Calls back at the end of the slot that holds this time."""
+        slot = at_us // SLOT_US + 1
+        if slot not in self._slots:
+            self._slots[slot] = {}
+            self._ring_at(slot)
+        self._slots[slot][callback] = None
+
+    def forget(self, at_us: int, callback: Callable[[], None]) -> None:
+        self._slots.get(at_us // SLOT_US + 1, {}).pop(callback, None)
+
+    def _ring_at(self, slot: int) -> None:
+        delay_s = (slot * SLOT_US - self.now_us() + MS // 2) / SECOND
+        asyncio.get_running_loop().call_later(max(delay_s, 0), self._ring, slot)
+
+    def _ring(self, slot: int) -> None:
+        # uvloop counts whole milliseconds, and can fire early.
+        if self.now_us() < slot * SLOT_US:
+            self._ring_at(slot)
+            return
+        for callback in self._slots.pop(slot):
+            callback()
 
     def stalled_since(self, then_us: int, now_us: int) -> bool:
         # Sockets may be read before the watch gets its turn, so any caller can be the first to notice.

@@ -12,7 +12,7 @@ from buzzroom.engine.room.outbox import Send
 from buzzroom.engine.room.party import DeckNeeded
 from buzzroom.engine.room.room import Room
 from buzzroom.server import metrics
-from buzzroom.server.clock import Clock, Timer
+from buzzroom.server.clock import Clock
 from buzzroom.server.ports import Link, encode, error_frame
 from buzzroom.server.socket_protocol import text_frame
 from buzzroom.server.stores import Claim, Commit
@@ -44,7 +44,7 @@ class Runner:
     __slots__ = (
         *("_changed_us", "_flight_us"),
         *("_held", "_in_flight", "_input_us", "_journal", "_offset_us", "_owner", "_queued"),
-        *("_room", "_seq", "_timer", "_timer_us", "code", "epoch", "is_running", "links", "stored_us"),
+        *("_room", "_seq", "_timer_us", "code", "epoch", "is_running", "links", "stored_us"),
     )
 
     def __init__(self, owner: Owner, room: Room, claim: Claim) -> None:
@@ -58,8 +58,7 @@ class Runner:
         self._queued: list[_Ready] = []
         self._in_flight: list[_Ready] | None = None
         self._held: list[Input] | None = None
-        self._timer: Timer | None = None
-        self._timer_us = 0
+        self._timer_us: int | None = None
 
     @property
     def is_idle(self) -> bool:
@@ -98,7 +97,7 @@ class Runner:
                 self.links[event.link].send(_GAME_FAULT)
             self._owner.drop(self, faulty=True)
         else:
-            self._arm(now_us)
+            self._arm(self._room.deadline_us())
 
     def supply_deck(self, deck_id: str, deck: Deck | None) -> None:
         self._room.party.uploads[deck_id] = deck
@@ -125,9 +124,8 @@ class Runner:
     def stop(self) -> list[Link]:
         """Ends the runner, with whatever was not yet stored unsaid, and gives up its links."""
         self.is_running = False
-        if self._timer:
-            self._timer.cancel()
-        links, self.links, self._timer = list(self.links.values()), {}, None
+        self._arm(None)
+        links, self.links = list(self.links.values()), {}
         return links
 
     def _apply(self, event: Input, now_us: int) -> None:
@@ -165,16 +163,15 @@ class Runner:
                     del self.links[number]
                     link.close(send.close)
 
-    def _arm(self, now_us: int) -> None:
-        """Keeps one timer, at or before the room's deadline."""
-        deadline_us = self._room.deadline_us()
-        if deadline_us is None or (self._timer and self._timer_us <= deadline_us - self._offset_us):
-            return
-        if self._timer:
-            self._timer.cancel()
-        self._timer_us = deadline_us - self._offset_us
-        self._timer = self._owner.clock.call_later(max(self._timer_us - now_us, 0), self._on_timer)
+    def _arm(self, deadline_us: int | None) -> None:
+        at_us, clock = None if deadline_us is None else deadline_us - self._offset_us, self._owner.clock
+        if at_us != self._timer_us:
+            if self._timer_us is not None:
+                clock.forget(self._timer_us, self._on_timer)
+            if at_us is not None:
+                clock.call_at(at_us, self._on_timer)
+            self._timer_us = at_us
 
     def _on_timer(self) -> None:
-        self._timer = None
+        self._timer_us = None
         self.submit(_TICK)

@@ -29,10 +29,10 @@ class House:
 
 
 class Room:
-    __slots__ = ("_house", "party", "state")
+    __slots__ = ("_house", "_members", "party", "state")
 
     def __init__(self, house: House, state: RoomState, game: Game | None = None) -> None:
-        self._house = house
+        self._house, self._members = house, b""
         self.state = state
         self.party = Party(state, game, house.games, house.deck)
 
@@ -50,8 +50,10 @@ class Room:
         return cls(house, *snapshot.load(stored, house.games))
 
     def dump(self) -> bytes:
-        play = self.party.play
-        return snapshot.dump(self.state, play.game if play else None)
+        play, outbox = self.party.play, self.party.outbox
+        if outbox.members_may_differ:
+            self._members, outbox.members_may_differ = snapshot.dump_members(self.state), False
+        return snapshot.dump(self.state, self._members, play.game if play else None)
 
     def apply(self, event: Input, now_us: int) -> list[Send]:
         """May raise `DeckNeeded`, having changed nothing: supply the deck, and apply the input again."""

@@ -1,8 +1,10 @@
-"""All of a room that is stored, apart from its game. A field added here needs a default."""
+"""All of a room that is stored, apart from its game. A new field needs a default, and no default may change."""
 
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.messages.events import ClosestRace, DeckInUse, PausedBy, Phase, RoomSettings
@@ -76,8 +78,8 @@ class RoomState:
     jitter: Chance
     """For pauses and bots, so that their timing never changes a seeded room's shuffles."""
     game_settings: dict[str, dict[str, Any]] = field(default_factory=dict)
-    members: list[Member] = field(default_factory=list)
-    """Players among them stand in seat order."""
+    members: Annotated[list[Member], Field(exclude=True)] = field(default_factory=list)
+    """Players among them stand in seat order. A snapshot holds them beside the rest."""
     members_ever: int = 0
     owner: str | None = None
     """Whose room it is. They host whenever they are here."""

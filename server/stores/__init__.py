@@ -31,6 +31,7 @@ class Commit(NamedTuple):
     first_entry: int
     """The place in the journal of the first of `entries`."""
     entries: list[bytes]
+    """Each is one line."""
 
 
 class Store(Protocol):

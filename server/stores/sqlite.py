@@ -23,14 +23,16 @@ CHECKPOINT_EVERY_S = 1.0
 RESTART_LOG_PAGES = 16_384
 _DELETE_ROWS = 200
 
+# A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
+# because an index by room would cost every commit another page.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS rooms (
     id INTEGER PRIMARY KEY AUTOINCREMENT, code TEXT NOT NULL UNIQUE, owned INTEGER NOT NULL DEFAULT 0,
     epoch INTEGER NOT NULL DEFAULT 0, seq INTEGER NOT NULL DEFAULT 0, expires REAL NOT NULL,
-    snapshot BLOB NOT NULL);
+    newest INTEGER, snapshot BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS journal (
-    room INTEGER NOT NULL, place INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (room, place));
+    id INTEGER PRIMARY KEY, previous INTEGER, place INTEGER NOT NULL, entries BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS decks (
     room INTEGER NOT NULL, id TEXT NOT NULL, deck BLOB NOT NULL, PRIMARY KEY (room, id));
 PRAGMA application_id = {APPLICATION_ID};
@@ -38,6 +40,12 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _ROOM = "(SELECT id FROM rooms WHERE code = ?)"
+_NEWEST_FIRST = """
+WITH RECURSIVE chain AS (
+    SELECT journal.* FROM journal JOIN rooms ON journal.id = rooms.newest WHERE rooms.code = :code
+    UNION ALL
+    SELECT journal.* FROM journal JOIN chain ON journal.id = chain.previous WHERE chain.place > :start)
+"""
 
 
 class SqliteStore:
@@ -107,8 +115,14 @@ class SqliteStore:
             return [_commit(db, commit, now_s, now_s + ttl_s) for commit in commits]
 
     async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
-        select = f"SELECT entry FROM journal WHERE room = {_ROOM} AND place >= ? AND place < ? ORDER BY place"
-        return await self._apart(lambda db: [entry for (entry,) in db.execute(select, (code, start, stop))])
+        select = f"{_NEWEST_FIRST} SELECT place, entries FROM chain WHERE place < :stop"
+
+        def read(db: sqlite3.Connection) -> list[bytes]:
+            rows = db.execute(select, {"code": code, "start": start, "stop": stop}).fetchall()
+            placed = (pair for first, lines in rows[::-1] for pair in enumerate(lines.splitlines(), first))
+            return [entry for place, entry in placed if start <= place < stop]
+
+        return await self._apart(read)
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
         async with self._writing() as db:
@@ -123,25 +137,26 @@ class SqliteStore:
 
     async def sweep(self) -> int:
         now_s = self._wall_s()
-        rooms = await self._apart(
-            lambda db: db.execute("SELECT id, expires <= ? FROM rooms", (now_s,)).fetchall()
-        )
-        expired = [room for room, is_expired in rooms if is_expired]
-        for room in expired:
+        rooms = await self._apart(lambda db: db.execute("SELECT code, expires FROM rooms").fetchall())
+        expired = [code for code, expires_s in rooms if expires_s <= now_s]
+        for code in expired:
             is_gone = False
             while not is_gone:
-                is_gone = await self._delete_some(room)
+                is_gone = await self._delete_some(code)
                 await asyncio.sleep(0)
         return len(rooms) - len(expired)
 
-    async def _delete_some(self, room: int) -> bool:
+    async def _delete_some(self, code: str) -> bool:
         """Deletes a short stretch of an expired room's journal and, with the last of it, the room."""
         async with self._writing() as db:
-            some = "DELETE FROM journal WHERE rowid IN (SELECT rowid FROM journal WHERE room = ? LIMIT ?)"
-            if db.execute(some, (room, _DELETE_ROWS)).rowcount == _DELETE_ROWS:
+            select = f"{_NEWEST_FIRST} SELECT id, previous FROM chain LIMIT {_DELETE_ROWS}"
+            rows = db.execute(select, {"code": code, "start": -1}).fetchall()
+            db.executemany("DELETE FROM journal WHERE id = ?", [row[:1] for row in rows])
+            if rows and rows[-1][1] is not None:
+                db.execute("UPDATE rooms SET newest = ? WHERE code = ?", (rows[-1][1], code))
                 return False
-            db.execute("DELETE FROM decks WHERE room = ?", (room,))
-            db.execute("DELETE FROM rooms WHERE id = ?", (room,))
+            db.execute(f"DELETE FROM decks WHERE room = {_ROOM}", (code,))
+            db.execute("DELETE FROM rooms WHERE code = ?", (code,))
             return True
 
     def _connect(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
@@ -214,13 +229,14 @@ class SqliteStore:
 
 def _commit(db: sqlite3.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
     code, epoch, seq, snapshot, first_entry, entries = commit
-    update = """UPDATE rooms SET seq = ?, expires = ?, snapshot = ?
-        WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"""
-    if not db.execute(update, (seq, expires_s, snapshot, code, epoch, seq - 1, now_s)).rowcount:
+    append = """INSERT INTO journal (previous, place, entries)
+        SELECT newest, ?, ? FROM rooms WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"""
+    appended = db.execute(append, (first_entry, b"\n".join(entries), code, epoch, seq - 1, now_s))
+    if not appended.rowcount:
         repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
         return db.execute(repeated, (code, epoch, seq)).fetchone() is not None
-    for place, entry in enumerate(entries, first_entry):
-        db.execute(f"INSERT INTO journal VALUES ({_ROOM}, ?, ?)", (code, place, entry))
+    update = "UPDATE rooms SET seq = ?, expires = ?, newest = ?, snapshot = ? WHERE code = ?"
+    db.execute(update, (seq, expires_s, appended.lastrowid, snapshot, code))
     return True
 
 

@@ -20,30 +20,23 @@ class HeldClock(Clock):
     def now_us(self):
         return self.now
 
-    def call_later(self, delay_us, callback):
-        timer = HeldTimer(self.timers, self.now + delay_us, callback)
-        self.timers.append(timer)
-        return timer
+    def call_at(self, at_us, callback):
+        self.timers.append((at_us, callback))
+
+    def forget(self, at_us, callback):
+        self.timers.remove((at_us, callback))
 
     async def watch(self):
         await asyncio.Event().wait()
 
     def advance(self, seconds):
         until = self.now + round(seconds * SECOND)
-        while due := [timer for timer in self.timers if timer.at_us <= until]:
-            timer = min(due, key=lambda timer: timer.at_us)
-            timer.cancel()
-            self.now = timer.at_us
-            timer.callback()
+        while due := [timer for timer in self.timers if timer[0] <= until]:
+            at_us, callback = min(due, key=lambda timer: timer[0])
+            self.forget(at_us, callback)
+            self.now = max(self.now, at_us)
+            callback()
         self.now = until
-
-
-class HeldTimer:
-    def __init__(self, timers, at_us, callback):
-        self.timers, self.at_us, self.callback = timers, at_us, callback
-
-    def cancel(self):
-        self.timers.remove(self)
 
 
 @pytest.fixture

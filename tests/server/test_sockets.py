@@ -167,10 +167,8 @@ async def test_a_client_that_stops_reading_is_dropped_and_its_room_never_waits(s
     ):
         host, deaf = phones[:2]
         deaf.socket.transport.pause_reading()
-        for link in node.links:
-            link._socket.transport.get_extra_info("socket").setsockopt(
-                socket.SOL_SOCKET, socket.SO_SNDBUF, 4096
-            )
+        (link,) = (link for link in node.links if link._fresh_token == deaf.token)
+        link._socket.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         for _ in range(20_000):
             await host.say("handicap", id=host.id, ms=1)
             if len((room := await host.hear("room"))["players"]) == 3 and not room["players"][1]["connected"]:

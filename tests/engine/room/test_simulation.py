@@ -11,6 +11,7 @@ import re
 from buzzroom.engine import Chance
 from buzzroom.engine.caper.cards import cards_for
 from buzzroom.engine.replay import check_replay, replay_file
+from buzzroom.engine.room import snapshot
 from support.rooms import GAMES, Night, deck_of
 
 CARD = re.compile(r"<(?:challengers|twists) \d+>")
@@ -151,6 +152,7 @@ class Evening:
 
     def check(self):
         state, play = self.night.room.state, self.night.room.party.play
+        assert snapshot.load(self.night.stored, GAMES)[0].members == state.members, "a change was not stored"
         if play and state.game == "caper":
             seats = play.game.table.seats
             assert sorted("".join(seat.deck + seat.pile for seat in seats)) == sorted(cards_for(len(seats)))
