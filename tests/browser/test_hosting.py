@@ -1,0 +1,96 @@
+import pytest
+from browser.moves import start
+from browser.party import Guest, Party, until
+from playwright.async_api import Locator, expect
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def unfold(host: Guest, name: str) -> Locator:
+    entry = host.page.locator("details", has=host.page.locator("summary", has_text=name))
+    await entry.locator("summary").click()
+    return entry
+
+
+async def test_the_host_arranges_renames_handicaps_removes_and_hands_over(party: Party) -> None:
+    tv = await party.host("caper")
+    ana, ben = await party.join("Ana"), await party.join("Ben")
+    await expect(ana.button("Settings")).to_have_count(0)
+    await tv.press("Players", "Hard bot")
+    entry = await unfold(tv, "Ben")
+    for label in ("Move up", "Goes first", "More handicap"):
+        await entry.get_by_role("button", name=label).click()
+    await entry.locator("[name=name]").fill("Benji")
+    await entry.get_by_role("button", name="Rename").click()
+    await expect(ana.page.locator(".roster li").first).to_have_text("Benji+25 msstarts")
+    assert ana.room["players"][2]["bot"] == "hard"
+
+    await (await unfold(tv, "Ana")).get_by_role("button", name="Remove").click()
+    await ana.reads("The host removed you")
+    await tv.page.get_by_role("button", name="Make host").click()
+    await expect(ben.button("Settings")).to_be_visible()
+    await expect(tv.page.locator("dialog")).to_have_count(0)
+
+
+async def test_the_door_takes_a_password_locks_and_hides_its_code(party: Party) -> None:
+    tv = await party.host("caper")
+    await tv.press("Settings")
+    await tv.page.locator("[name=password]").fill("sesame")
+    await tv.press("Set the password")
+    await tv.page.get_by_label("Hide the code").click()
+    await until(lambda: tv.room["hide_code"])
+    await expect(tv.page.locator(".qr")).to_have_count(0)
+    await expect(tv.page.locator("body")).not_to_contain_text(party.code)
+
+    guest = await party.at_door()
+    await guest.page.locator("[name=name]").fill("Ana")
+    await guest.page.locator("[name=password]").fill("barley")
+    await guest.press("Join")
+    await guest.reads("That is not the password.")
+    await guest.page.locator("[name=password]").fill("sesame")
+    await guest.press("Join")
+    await guest.sees(".lobby")
+
+    await tv.press("Remove the password")
+    await tv.page.get_by_label("Lock the room").click()
+    await until(lambda: tv.room["locked"])
+    late = await party.at_door()
+    await late.page.locator("[name=name]").fill("Ben")
+    await late.press("Join")
+    await late.reads("The host has locked this room.")
+
+
+async def test_the_host_pauses_ends_and_switches_games_with_nobody_rejoining(party: Party) -> None:
+    host = await party.host("caper", name="Ana")
+    ben = await party.join("Ben")
+    await host.press("Add a bot")
+    await start(host, ben)
+    await host.press("Menu", "Pause")
+    await ben.reads("The host has paused the game.")
+    await host.press("Resume", "Menu", "End the game", "End the game")
+    await host.press("Settings", "Showdown", "Typed", "Close")
+    await start(host, ben)
+    await ben.sees(".hand")
+    assert (ben.sockets, ben.room["settings"]["cases"]) == (1, "typed")
+
+    await host.press("Menu", "Leave the room", "Leave the room")
+    await host.sees(".home")
+    await until(lambda: ben.room["host"] == ben.id)
+
+
+async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_seat(party: Party) -> None:
+    tv = await party.host("caper", waits="long")
+    for name in ("Ana", "Ben"):
+        await party.extra(name)
+    sam = await party.join("Sam")
+    await start(tv, sam)
+    await sam.page.close()
+    newcomer = await party.join("Sam")
+    await newcomer.sees("[data-role=spectator] .caper")
+    await expect(newcomer.page.locator(".buzzer")).to_have_count(0)
+
+    await tv.press("Menu", "Players")
+    await unfold(tv, "watching")
+    await tv.press("Give them Sam's seat")
+    await newcomer.sees(".buzzer")
+    assert newcomer.id == sam.id

@@ -1,0 +1,158 @@
+"""Both games, played to the end on a phone-sized page in Firefox and in WebKit."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from browser.moves import act_in_showdown, challenge_in
+from browser.party import PATIENCE_S, until
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webdriver import WebDriver
+from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.wait import WebDriverWait
+
+from buzzroom.client import Client, Start, connect, create_room
+from support.server import program
+
+WATCH_FOR_ERRORS = """
+    window.faults = [];
+    addEventListener("error", (event) => faults.push(event.message));
+    addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
+    addEventListener("securitypolicyviolation", (event) => faults.push(event.violatedDirective));
+    console.error = (error) => faults.push(String(error));
+"""
+
+
+@contextmanager
+def firefox() -> Iterator[WebDriver]:
+    options = webdriver.FirefoxOptions()
+    options.binary_location = str(Path(shutil.which("firefox-esr") or program("firefox")).resolve())
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+        yield driver
+
+
+@contextmanager
+def webkit() -> Iterator[WebDriver]:
+    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as display:
+        try:
+            assert display.stdout
+            environment = {
+                **os.environ,
+                "DISPLAY": f":{display.stdout.readline().strip()}",
+                "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+            }
+            service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=environment)
+            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
+                yield driver
+        finally:
+            display.terminate()
+
+
+class Phone:
+    """Selenium blocks, so it runs on a thread while the other players' sockets stay served."""
+
+    def __init__(self, driver: WebDriver, pictures: Path) -> None:
+        self.driver = driver
+        self.pictures = pictures
+        self.wait = WebDriverWait(driver, PATIENCE_S, 0.03, [StaleElementReferenceException])
+
+    async def find(self, selector: str) -> WebElement:
+        return await asyncio.to_thread(self.wait.until, lambda d: d.find_element(By.CSS_SELECTOR, selector))
+
+    async def click(self, selector: str) -> None:
+        def clicked(driver: WebDriver) -> bool:
+            driver.find_element(By.CSS_SELECTOR, selector).click()
+            return True
+
+        await asyncio.to_thread(self.wait.until, clicked)
+
+    async def photograph(self, name: str) -> None:
+        await asyncio.to_thread(self.driver.save_screenshot, self.pictures / f"{name}.png")
+
+    async def join(self, url: str) -> None:
+        await asyncio.to_thread(self.driver.get, url)
+        self.driver.execute_script(WATCH_FOR_ERRORS)
+        name = await self.find("[name=name]")
+        name.clear()
+        name.send_keys("Ana")
+        await self.click(".primary")
+        await self.find(".lobby .cover svg")
+        await self.photograph("lobby")
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def driver(request: pytest.FixtureRequest) -> Iterator[WebDriver]:
+    with request.param() as driver:
+        driver.set_window_size(450, 800)
+        yield driver
+
+
+@pytest.fixture
+async def seats(
+    game: str, driver: WebDriver, port: int, tmp_path: Path
+) -> AsyncIterator[tuple[Phone, list[Client]]]:
+    url, phone = f"http://127.0.0.1:{port}", Phone(driver, tmp_path)
+    patient = {"waits": "long"} if game == "caper" else {"timers": "off"}
+    room = await create_room(url, game, {"pace": "instant", "seed": 1, **patient})
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(
+            connect(url, room.code, name="Ben", host_token=room.host_token)
+        )
+        other = await stack.enter_async_context(connect(url, room.code, name="Cy"))
+        await phone.join(f"{url}/?room={room.code}")
+        await host.send(Start())
+        await until(lambda: host.game and other.game)
+        yield phone, [host, other]
+    assert driver.execute_script("return faults") == []
+
+
+@pytest.mark.parametrize("game", ["caper"])
+async def test_caper(seats: tuple[Phone, list[Client]]) -> None:
+    phone, (host, other) = seats
+    others = {client.id: client for client in (host, other)}
+    while not (view := host.game.model_dump())["winners"]:
+        table, challenge = f".caper[data-flip='{view['flip']}']", challenge_in(view)
+        if mine := [action for seat, action in challenge.items() if seat not in others]:
+            await phone.find(table)
+            if view["flip"] < 25:
+                await phone.photograph("caper")
+            await phone.click(f".buzzer[data-action={mine[0]}]")
+        elif challenge:
+            racer = min(challenge)
+            await others[racer].tap(challenge[racer], flip=view["flip"])
+        elif view["turn"] in others:
+            await others[view["turn"]].send({"type": "flip", "flip": view["flip"]})
+        elif any(seat["deck"] for seat in view["seats"]):
+            await phone.click(f"{table} .caper-flip[aria-disabled=false]")
+        await until(lambda view=view: host.game.seq > view["seq"])
+    await phone.find(".podium")
+    await phone.photograph("results")
+    assert next(record for record in host.room.records if record.id not in others).won > 0
+
+
+@pytest.mark.parametrize("game", ["showdown"])
+async def test_showdown(seats: tuple[Phone, list[Client]]) -> None:
+    phone, (host, other) = seats
+    others = {client.id: client for client in (host, other)}
+    while not (view := host.game.model_dump())["winners"]:
+        stage = f".showdown[data-round='{view['round']}'][data-step={view['step']}]"
+        if view["waiting"] and view["waiting"][0] in others:
+            await act_in_showdown(others[view["waiting"][0]], view)
+        elif view["waiting"]:
+            await phone.find(stage)
+            await phone.photograph(view["step"])
+            await phone.click(f"{stage} :is(button.slip, button.pair)")
+            if view["step"] in ("case", "judge"):
+                await phone.click(f"{stage} .decision button:enabled")
+        await until(lambda view=view: host.game.seq > view["seq"])
+    await phone.find(".podium")
+    assert sum(view["trophies"].values()) == 15

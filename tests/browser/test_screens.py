@@ -1,0 +1,94 @@
+"""Every screen and state fits its device and passes axe-core."""
+
+from pathlib import Path
+
+import pytest
+from browser import tour
+from browser.moves import buzz, flip, flip_to_challenge, start
+from browser.party import SIDEWAYS, SMALL, TV, Guest, Party, until
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+RUN_AXE = """async () => {
+    for (const animation of document.getAnimations()) animation.finish();
+    const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+    const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 120)}`));
+}"""
+OVERFLOW = """() => {
+    for (const animation of document.getAnimations()) animation.finish();
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    return [scrollWidth, scrollHeight, !!document.querySelector(".room .caper")];
+}"""
+
+
+class Inspector:
+    def __init__(self) -> None:
+        assert AXE.exists(), "axe-core is missing. Run scripts/test, which installs it."
+        self.faults: list[str] = []
+
+    async def __call__(self, state: str, guest: Guest) -> None:
+        page = guest.page
+        assert page.viewport_size
+        size = page.viewport_size["width"], page.viewport_size["height"]
+        width, height, racing = await page.evaluate(OVERFLOW)
+        faults = []
+        if width > size[0] or (height > size[1] and (racing or size == TV)):
+            faults.append(f"scrolls, at {width}x{height}")
+        if size in (SMALL, TV):
+            if not await page.evaluate("'axe' in window"):
+                await page.evaluate(AXE.read_text(encoding="utf-8"))
+            faults += await page.evaluate(RUN_AXE)
+        self.faults += [f"{state} at {size}: {fault}" for fault in faults]
+
+
+async def test_the_front_pages_and_dialogs(party: Party) -> None:
+    inspector = Inspector()
+    await tour.front_pages(party, inspector)
+    assert inspector.faults == []
+
+
+async def test_caper_with_six_players(party: Party) -> None:
+    inspector = Inspector()
+    await tour.caper(party, inspector)
+    assert inspector.faults == []
+
+
+async def test_showdown_with_twelve_players_and_the_longest_cards(party: Party) -> None:
+    inspector = Inspector()
+    await tour.showdown(party, inspector, crowded=True)
+    assert inspector.faults == []
+
+
+@pytest.mark.parametrize("size", [SMALL, SIDEWAYS])
+async def test_doubled_german_text_scrolls_one_way_and_keeps_the_buzzers(
+    party: Party, size: tuple[int, int]
+) -> None:
+    tv = await party.host("caper", pace="instant", display="phones")
+    guest = await party.join("Wolfgang-Maximilian", size, locale="de", reduced_motion="reduce")
+    seats = [guest, await party.extra("Ben"), await party.extra("Cy")]
+    await guest.page.evaluate("document.documentElement.style.fontSize = '200%'")
+    await guest.sees(".roster li:nth-child(3) .name")
+    assert await guest.page.evaluate("document.getAnimations().length") == 0
+    assert (await guest.page.evaluate(OVERFLOW))[0] <= size[0]
+    await start(tv, guest)
+    await flip_to_challenge(tv, seats)
+    width, height, _ = await guest.page.evaluate(OVERFLOW)
+    assert width <= size[0]
+    assert height <= size[1]
+
+
+async def test_a_foul_on_a_phone_that_is_only_a_buzzer(party: Party) -> None:
+    tv = await party.host("caper", TV, waits="long")
+    guest = await party.join("Wolfgang-Maximilian", locale="de")
+    seats = [guest, await party.extra("Ben"), await party.extra("Cy")]
+    await until(lambda: tv.room["tv"])
+    await guest.page.evaluate(AXE.read_text(encoding="utf-8"))
+    await start(tv, guest)
+    await flip(tv, seats)
+    await buzz(tv, guest, "grab")
+    inspector = Inspector()
+    await inspector("foul", guest)
+    await inspector("foul", tv)
+    assert inspector.faults == []

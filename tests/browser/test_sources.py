@@ -1,0 +1,46 @@
+"""What can be checked of the client without a browser."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+WEB = ROOT / "web"
+SOURCES = {path: path.read_text(encoding="utf-8") for path in WEB.rglob("*.js")}
+
+
+def slots_by_key(catalogue: Path) -> dict[str, set[str]]:
+    texts = json.loads(catalogue.read_text(encoding="utf-8"))
+    assert all(texts.values())
+    return {key: set(re.findall(r"\{(\w+)\}", text)) for key, text in texts.items()}
+
+
+@pytest.mark.parametrize("language", ["es", "de"])
+@pytest.mark.parametrize("folder", ["locales", "games/caper/locales", "games/showdown/locales"])
+def test_a_translation_has_every_text_with_the_same_slots(folder: str, language: str) -> None:
+    assert slots_by_key(WEB / folder / f"{language}.json") == slots_by_key(WEB / folder / "en.json")
+
+
+def test_every_text_that_the_code_names_is_in_a_catalogue() -> None:
+    known = {key for catalogue in WEB.rglob("en.json") for key in slots_by_key(catalogue)}
+    named = {key for source in SOURCES.values() for key in re.findall(r'\bt\(\s*"([^"]+)"', source)}
+    assert named
+    assert named - known == set()
+
+
+def test_nothing_turns_text_into_markup() -> None:
+    markup = re.compile("innerHTML|outerHTML|insertAdjacentHTML|document.write")
+    assert [path.name for path, source in SOURCES.items() if markup.search(source)] == []
+
+
+def test_the_shell_names_no_game() -> None:
+    shell = {path.name: source for path, source in SOURCES.items() if path.parent == WEB}
+    assert [name for name, source in shell.items() if re.search("caper|showdown", source, re.I)] == []
+
+
+def test_the_message_types_are_current() -> None:
+    generated = runpy.run_path(str(ROOT / "scripts" / "web_types.py"))["declarations"]()
+    assert (WEB / "messages.d.ts").read_text(encoding="utf-8") == generated, "Run scripts/web_types.py."

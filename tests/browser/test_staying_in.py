@@ -1,0 +1,112 @@
+import asyncio
+
+import pytest
+from browser.moves import flip, start
+from browser.party import LAPTOP, Party, until
+from playwright.async_api import expect
+
+from support.proxy import FaultProxy
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+FAILED_SOCKET = "WebSocket connection to"
+
+
+async def test_a_phone_that_slept_on_a_dead_socket_is_back_with_its_hand(party: Party) -> None:
+    tv = await party.host("showdown", timers="off")
+    await party.extra("Judge")
+    await party.extra("Cy")
+    async with FaultProxy(party.port) as proxy:
+        ana = await party.join("Ana", port=proxy.port)
+        await start(tv, ana)
+        seat, hand = ana.id, await ana.page.locator(".slip").all_text_contents()
+        await ana.set_hidden(True)
+        proxy.freeze()
+        ana.heard.clear()
+        await ana.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 120_000 }")
+        await ana.set_hidden(False)
+        await until(lambda: ana.view)
+        await ana.sees("[data-link=online]")
+        assert (ana.id, await ana.page.locator(".slip").all_text_contents()) == (seat, hand)
+        assert [player["name"] for player in ana.room["players"]] == ["Judge", "Cy", "Ana"]
+        await ana.page.close()
+
+
+async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(party: Party) -> None:
+    await party.host("caper")
+    async with FaultProxy(party.port, idle_s=4.5) as proxy:
+        ana = await party.join("Ana", port=proxy.port)
+        await asyncio.sleep(6)
+        assert ana.sockets == 1
+        proxy.idle_s = None
+        proxy.freeze()
+        await until(lambda: ana.count("welcome") == 2)
+        assert len(ana.room["players"]) == 1
+        await ana.page.close()
+
+
+async def test_a_banner_shows_while_offline_and_a_tap_made_then_is_never_sent(party: Party) -> None:
+    party.expected_errors.append(FAILED_SOCKET)
+    tv = await party.host("caper", pace="instant", display="phones", waits="long")
+    seats = [await party.extra("Ben"), await party.extra("Cy")]
+    async with FaultProxy(party.port) as proxy:
+        ana = await party.join("Ana", port=proxy.port)
+        await start(tv, ana)
+        await flip(tv, seats)
+        await ana.sees("[data-flip='1']")
+        proxy.accepting = False
+        proxy.cut()
+        await ana.reads("Reconnecting")
+        await tv.sees(".away")
+        await ana.touch(".buzzer")
+        await flip(tv, seats)
+        proxy.accepting = True
+        await ana.page.evaluate("dispatchEvent(new Event('online'))")
+        await ana.sees("[data-link=online] [data-flip='2']")
+        await expect(ana.page.locator(".banner")).to_be_empty()
+        assert ana.sent("tap") == []
+        await ana.page.close()
+
+
+async def test_a_second_tab_takes_the_seat_and_the_first_does_not_fight_back(party: Party) -> None:
+    await party.host("caper")
+    first = await party.join("Ana")
+    second = await party.tab(first.page.context)
+    await second.page.goto(first.page.url)
+    await second.sees(".roster .mine")
+    await first.reads("open in another tab")
+    await first.set_hidden(False)
+    await until(lambda: len(second.sent("sync")) > 8)
+    assert (first.sockets, second.sockets, second.id) == (1, 1, first.id)
+
+    await first.press("Play here instead")
+    await first.sees(".roster .mine")
+    await second.reads("open in another tab")
+
+
+async def test_a_tab_that_was_offline_when_it_lost_its_seat_does_not_take_it_back(party: Party) -> None:
+    await party.host("caper")
+    async with FaultProxy(party.port) as proxy:
+        first = await party.join("Ana", port=proxy.port)
+        await first.page.evaluate(
+            "localStorage.setItem(`buzzroom:tab:${location.search.slice(6)}:phone`, 'new')"
+        )
+        proxy.cut()
+        await first.reads("open in another tab")
+        assert first.sockets == 1
+
+
+async def test_one_browser_can_be_the_screen_and_a_player_and_reload_both(party: Party) -> None:
+    tv = await party.host("caper", LAPTOP)
+    player = await party.tab(tv.page.context)
+    await player.page.goto(party.url(f"?room={party.code}"))
+    await player.page.locator("[name=name]").fill("Ana")
+    await player.press("Join")
+    await player.sees(".roster .mine")
+    for tab in (tv, player):
+        before = tab.id
+        await tab.page.reload()
+        await tab.sees("[data-link=online]")
+        assert tab.id == before
+        assert tab.last("welcome")["token"] not in tab.page.url
+    assert tv.room["host"] == tv.id != player.id
