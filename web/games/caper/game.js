@@ -36,7 +36,7 @@ export function render(table) {
     {
       class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"}`,
       "data-flip": view.flip,
-      vars: { "table-share": view.seats.length > 3 ? "1.35fr" : "0.7fr" },
+      "data-seats": view.seats.length,
     },
     h(
       "ul.caper-seats",
