@@ -192,8 +192,17 @@ class Referee:
     def _find(self, flip: int) -> Reveal | None:
         return next((r for r in (self._current, self._previous) if r and r.flip == flip), None)
 
+    def _seen_by(self, tap: Tap) -> Reveal | None:
+        """The reveal that a tap answers. Someone watching the TV may react before their phone hears of it."""
+        current, pressed_us = self._current, whole_us(tap.at_us)
+        if current and current.painted_us is not None and pressed_us is not None:
+            saw_it = pressed_us >= current.painted_us + FALSE_START_US
+            if saw_it and tap.flip == current.flip - 1:
+                return current
+        return self._find(tap.flip)
+
     def _press(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> _Press | None:
-        reveal, entrant = self._find(tap.flip), self.entrants.get(player)
+        reveal, entrant = self._seen_by(tap), self.entrants.get(player)
         if reveal is None or entrant is None:
             return None
         return _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, entrant)

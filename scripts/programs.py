@@ -12,6 +12,8 @@ from bootstrap import ROOT, VENV, once
 CONDA_BIN = VENV / "conda" / "bin"
 DEBIAN_PACKAGES = {
     "chromium": ["chromium", "fonts-noto-core", "fonts-noto-color-emoji"],
+    "chromium-headless-shell": ["chromium-headless-shell"],
+    "openssl": ["openssl"],
     "firefox": ["firefox-esr"],
     "WebKitWebDriver": ["webkit2gtk-driver"],
     "xvfb-run": ["xvfb", "xauth"],

@@ -39,8 +39,9 @@ async def play(seat: client.Client, views: int = -1) -> None:
                 await seat.tap(action, flip=view.flip)
             elif view.turn == seat.id:
                 await seat.send(client.Flip(flip=view.flip))
-        elif isinstance(view, client.ShowdownView) and view.wait not in done:
-            if plan := bot.plan(view, seat.id, chance):
+        elif isinstance(view, client.ShowdownView):
+            plan = bot.plan(view, seat.id, chance)
+            if plan and view.wait not in done:
                 done.add(view.wait)
                 await seat.send(plan.move)
 

@@ -5,7 +5,7 @@ It outlives its room's owner. Whenever the room moves, it joins again with the s
 
 import secrets
 from itertools import count
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
@@ -48,10 +48,17 @@ class Switchboard(Protocol):
         """Finds the link's room, and then calls its `bind`, `refuse` or `wait`."""
 
 
+class Unproven(NamedTuple):
+    """A resume from an address that has run out of guesses: it gets in, or learns only that it has."""
+
+    token: str
+    refusal: Refusal
+
+
 class SocketLink:
     __slots__ = (
         *("_allowance", "_checks", "_fresh_token", "_held", "_join", "_node", "_number", "_room", "_silent"),
-        *("_socket", "_stopwatch", "_visitor", "_waiting", "code", "is_open"),
+        *("_socket", "_stopwatch", "_visitor", "_waiting", "code", "is_open", "unproven"),
     )
 
     def __init__(self, node: Switchboard, socket: DirectSocket, code: str, visitor: Visitor) -> None:
@@ -60,6 +67,7 @@ class SocketLink:
         self._allowance = node.limits.message_allowance(visitor)
         self._stopwatch = Stopwatch()
         self._join: Join | None = None
+        self.unproven: Unproven | None = None
         self._fresh_token = secrets.token_urlsafe(18)
         self._room: RoomPort | None = None
         self._number = 0
@@ -178,8 +186,10 @@ class SocketLink:
         try:
             self._node.limits.check_guesses(self._visitor)
         except Refusal as refusal:
-            self.refuse(refusal, CloseCode.LIMIT)
-            return
+            if not join.token:
+                self.refuse(refusal, CloseCode.LIMIT)
+                return
+            self.unproven = Unproven(join.token, refusal.with_traceback(None))
         self._join = join
         self._ping()
         self._node.route(self)

@@ -22,6 +22,8 @@ from buzzroom.server.stores.redis import RedisStore, node_key
 
 LEASE_MS = 1800
 RENEW_EVERY_S = 0.25
+PULSE_EVERY_S = 0.05
+SILENT_PULSES = 5
 
 
 @dataclass(slots=True)
@@ -64,6 +66,12 @@ class _Peer:
     """Our sockets in its rooms."""
     theirs: dict[int, Runner] = field(default_factory=dict)
     """Its sockets in our rooms."""
+    silent_pulses: int = 0
+
+    def spoil_races(self) -> None:
+        """Taps may be stuck or lost there, and that is the server's failure, not the players'."""
+        for runner in set(self.theirs.values()):
+            runner.submit(Stalled())
 
 
 class Relay:
@@ -88,7 +96,7 @@ class Relay:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            for job in (self._listen(), self._post(), self._renew()):
+            for job in (self._listen(), self._post(), self._renew(), self._pulse()):
                 tasks.create_task(job)
 
     async def close(self) -> None:
@@ -133,6 +141,7 @@ class Relay:
             if message["type"] != "message":
                 raise StoreError("The subscription to Redis was cut, and messages may have been lost.")
             letter = _LETTER.validate_json(message["data"])
+            self.peer(letter.sender).silent_pulses = 0
             for down in letter.downs:
                 self._take_down(letter.sender, down)
             for up in letter.ups:
@@ -152,6 +161,17 @@ class Relay:
             for name, is_alive in zip(names, alive, strict=True):
                 if not is_alive:
                     self._lose(name)
+
+    async def _pulse(self) -> None:
+        """A node that holds sockets keeps writing to their owners, who thus notice when it stands still."""
+        while True:
+            await asyncio.sleep(PULSE_EVERY_S)
+            for name, peer in list(self._peers.items()):
+                if peer.ours:
+                    self.letter_to(name)
+                peer.silent_pulses += 1
+                if peer.silent_pulses >= SILENT_PULSES:
+                    peer.spoil_races()
 
     async def _take_up(self, sender: str, up: _Up) -> None:
         if up.arrived:
@@ -181,10 +201,8 @@ class Relay:
 
     def _lose(self, name: str) -> None:
         peer = self._peers.pop(name, _Peer())
-        # Taps may have gone down with it, and that is the server's failure, not the players'.
-        for runner in set(peer.theirs.values()):
-            runner.submit(Stalled())
-        for number, runner in peer.theirs.items():
+        peer.spoil_races()
+        for number, runner in list(peer.theirs.items()):
             runner.submit(Dropped(number))
         for link in peer.ours.values():
             link.orphan()

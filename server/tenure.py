@@ -14,6 +14,7 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
+from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.room import House, Room
 from buzzroom.server import metrics
 from buzzroom.server.clock import Clock
@@ -46,7 +47,7 @@ class Tenure:
         self._all_saved.set()
 
     def route(self, link: SocketLink) -> None:
-        if runner := self.runners.get(link.code):
+        if (runner := self.runners.get(link.code)) and not link.unproven:
             link.bind(runner)
         else:
             self._spawn(self._route(link))
@@ -127,10 +128,19 @@ class Tenure:
                 self.drop(runner)
 
     async def _route(self, link: SocketLink) -> None:
+        if (unproven := link.unproven) and not await self._is_seated(link.code, unproven.token):
+            link.refuse(unproven.refusal, CloseCode.LIMIT)
+            return
         try:
             link.bind(await self._find(link.code))
         except Refusal as refusal:
             link.refuse(refusal, CloseCode.NO_ROOM if refusal.code == "no_such_room" else CloseCode.REFUSED)
+
+    async def _is_seated(self, code: str, token: str) -> bool:
+        with suppress(Refusal):
+            if stored := await self._store.read(code):
+                return snapshot.load(stored, self._house.games)[0].bearer(token) is not None
+        return False
 
     async def _find(self, code: str) -> RoomPort:
         # One claim at a time for a room, since a second would fence off the first.
@@ -144,7 +154,12 @@ class Tenure:
         finally:
             self._finding.pop(code).set()
         if isinstance(claim, Claim):
-            return self._run(claim)
+            try:
+                return self._run(claim)
+            except Refusal:
+                # Another node, or a newer release, may be able to open it.
+                await self._store.release(code, claim.epoch)
+                raise
         if claim and self.relay:
             return self.relay.room(claim.node, code)
         raise Refusal(*NO_SUCH_ROOM)

@@ -1,4 +1,4 @@
-"""The Dockerfile's steps and the compose file's topology, as plain processes. No Docker engine is involved."""
+"""The Dockerfile's steps and the compose file's topology, as plain processes, with no Docker engine."""
 
 import asyncio
 import json

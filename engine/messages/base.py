@@ -1,6 +1,7 @@
 """What every message shares: the base model, the kinds of field, and how a request is turned down."""
 
 import unicodedata
+from collections.abc import Callable
 from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
@@ -60,7 +61,18 @@ def visible_line(text: str) -> str:
     return line
 
 
+def line_of(most: int, tidy: Callable[[str], str] = visible_line) -> AfterValidator:
+    """Tidying can lengthen a text, so its limit is checked again afterwards."""
+
+    def check(text: str) -> str:
+        if len(line := tidy(text)) > most:
+            raise ValueError(f"use at most {most} characters")
+        return line
+
+    return AfterValidator(check)
+
+
 Id = Annotated[str, Field(max_length=32)]
 Secret = Annotated[str, Field(max_length=128)]
 Count = Annotated[StrictInt, Field(ge=0, le=2**53)]
-Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(visible_line)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), line_of(MAX_NAME_LENGTH)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import BeforeValidator, Field, JsonValue
 
 from buzzroom.engine.messages.base import Count, Id, Message, Name, Secret
 
@@ -16,7 +16,7 @@ class Join(Message):
     """The first message on a socket."""
 
     type: Literal["join"] = "join"
-    name: Name | None = None
+    name: Annotated[Name | None, BeforeValidator(lambda name: None if name == "" else name)] = None
     role: Role = "player"
     token: Secret | None = Field(None, description="Resumes the seat that `welcome` gave this token.")
     host_token: Secret | None = None

@@ -41,11 +41,11 @@ def _leave(party: Party, sender: Member, leave: requests.Leave) -> None:
 def _sit(party: Party, sender: Member, sit: requests.Sit) -> None:
     if sender.role == "screen":
         raise Refusal("not_allowed", "A big screen takes no seat. Join as a player.")
-    if sender.role == "spectator":
-        sender.queued = sit.seated
-    elif not sit.seated:
+    if sit.seated == (sender.queued or sender.role == "player"):
+        return
+    if sender.role == "player":
         between_games(party)
-        sender.role = "spectator"
+    sender.role, sender.queued = "spectator", sit.seated
     party.changed()
 
 

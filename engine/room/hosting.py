@@ -65,11 +65,14 @@ def _configure(party: Party, configure: requests.Configure) -> None:
 
 def _use_deck(party: Party, use: requests.UseDeck) -> None:
     between_games(party)
+    current = party.state.deck
     if use.deck is None:
         party.state.deck = None
-        return
-    counts = {kind: len(cards) for kind, cards in party.upload(use.deck)}
-    party.state.deck = DeckInUse(id=use.deck, mixed=use.mixed, **counts)
+    elif current and current.id == use.deck:
+        party.state.deck = current.model_copy(update={"mixed": use.mixed})
+    else:
+        counts = {kind: len(cards) for kind, cards in party.upload(use.deck)}
+        party.state.deck = DeckInUse(id=use.deck, mixed=use.mixed, **counts)
 
 
 def _door(party: Party, door: requests.Door) -> None:
@@ -88,7 +91,7 @@ def _arrange(party: Party, arrange: requests.Arrange) -> None:
     if order is not None and sorted(order) != sorted(party.stage.players):
         raise Refusal("no_such_player", "The order must name each seated player once.")
     if "first" in arrange.model_fields_set:
-        state.first = arrange.first and _player(party, arrange.first).id
+        state.first = None if arrange.first is None else _player(party, arrange.first).id
     if order is not None:
         state.members.sort(key=lambda member: order.index(member.id) if member.id in order else -1)
 

@@ -135,10 +135,10 @@ class Party:
         roster.fill_seats(state, self.kind, self.running)
         self._leavers = [member.id for member in state.members if member.left and self.running]
         roster.choose_host(state)
+        if self.running:
+            self._pause_if_deserted()
         self._wait_us = roster.next_wait_us(state)
         self._brief_referee()
-        if self.running and state.play.paused in (None, "empty"):
-            stage.pause(None if self._is_attended() else "empty")
         greeted, self._greeted = self._greeted, []
         for member in greeted:
             token = self.outbox.connections[member.id].token
@@ -166,11 +166,24 @@ class Party:
         }
         self.showing = [screen for screen in self.showing if screen in self.outbox.connections]
         wants_tv = state.settings.display == "tv" or any(m.keyboard and m.connected for m in players)
-        self.stage.tv = self.showing[0] if self.showing and wants_tv else None
+        # A guest's screen that turns up in mid-game must not take the cards from everyone's phones.
+        game = len(state.game_starts) if self.running else None
+        late = [m.id for m in state.members if m.joined_in_game == game and m.id != state.host]
+        screens = [screen for screen in self.showing if screen not in late]
+        self.stage.tv = screens[0] if screens and wants_tv else None
 
-    def _is_attended(self) -> bool:
+    def _pause_if_deserted(self) -> None:
+        paused = self.state.play.paused
         people = [member for member in self.state.players if not member.bot and not member.left]
-        return any(member.connected for member in people) if people else bool(self.outbox.connections)
+        if paused == "host" or (paused == "idle" and people):
+            return
+        is_attended = any(member.connected for member in people) if people else bool(self.outbox.connections)
+        self.stage.pause(None if is_attended else "empty")
+        if is_attended and paused == "empty":
+            # After a restart or an outage, the first one back must not start without the others.
+            for member in people:
+                if not member.connected:
+                    member.away_since_us, member.absent = self.state.now_us, False
 
     def _send_grades(self, always: bool = False) -> None:
         graded = ((member, grade(self.referee.timing, lag)) for member, lag in self.referee.lags.items())

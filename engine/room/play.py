@@ -1,6 +1,6 @@
 """Runs one game in a room: hands it moves, timers and races, plays its bots, and sends out its views."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -96,7 +96,7 @@ class Play:
             if member.bot or member.absent
         }
         self._intents = {bot: intent for bot, intent in self._intents.items() if bot in self._bots}
-        if self.stage.state.phase == "playing":
+        if self.stage.state.phase == "playing" and not self.stage.state.play.paused:
             self._call(self.game.roster_changed)
             self._plan_bots([bot for bot in self._bots if bot not in self._intents])
 
@@ -117,8 +117,9 @@ class Play:
         else:
             outbox.announce(self.view(None), reveal)
         if self._bots:
-            self._intents = {bot: intent for bot, intent in self._intents.items() if self._will_land(intent)}
-            self._plan_bots([bot for bot in self._bots if bot not in self._intents])
+            earlier = self._intents
+            self._intents = {bot: intent for bot, intent in earlier.items() if self._will_land(intent)}
+            self._plan_bots([bot for bot in self._bots if bot not in self._intents], earlier)
 
     def _will_land(self, intent: _Intent) -> bool:
         """A hand that is already moving lands, in the race or in its photo finish, whatever it sees next."""
@@ -151,11 +152,9 @@ class Play:
 
     def _tap(self, player: str, tap: Tap, stamp: Stamp) -> None:
         stage, state = self.stage, self.stage.state
-        if (
-            state.phase == "playing"
-            and not state.play.paused
-            and stage.referee.tap(player, tap, stamp, state.now_us)
-        ):
+        # A race that began before a pause runs to its end, with the taps that are still on their way.
+        counts = state.phase == "playing" and (stage.referee.racing or not state.play.paused)
+        if counts and stage.referee.tap(player, tap, stamp, state.now_us):
             if stamp.stalled:
                 self.interrupt()
         elif taps := stage.referee.straggle(player, tap, stamp, state.now_us):
@@ -175,12 +174,19 @@ class Play:
         self._call(self.game.decide, stage.taps[0])
         return True
 
-    def _plan_bots(self, bots: list[str]) -> None:
+    def _plan_bots(self, bots: list[str], earlier: Mapping[str, _Intent] | None = None) -> None:
         stage = self.stage
         for bot in bots if stage.state.phase == "playing" else ():
-            if plan := self.game.bot(self.view(bot), bot, self._bots[bot], stage.state.jitter):
-                delay_us = plan.delay_us if isinstance(plan.move, Tap) else stage.paced(plan.delay_us)
-                self._intents[bot] = _Intent(stage.now_us + delay_us, plan.move)
+            plan = self.game.bot(self.view(bot), bot, self._bots[bot], stage.state.jitter)
+            if plan is None:
+                continue
+            is_tap, before = isinstance(plan.move, Tap), (earlier or {}).get(bot)
+            # Never at once, or bots at instant pace would play a whole game inside one input.
+            due_us = stage.now_us + max(plan.delay_us if is_tap else stage.paced(plan.delay_us), 1)
+            # Other people's fidgeting does not make a bot start thinking again.
+            if before and before.move.type == plan.move.type and not is_tap:
+                due_us = before.due_us
+            self._intents[bot] = _Intent(due_us, plan.move)
 
     def _play_bot(self, bot: str, move: Message) -> None:
         if member := self.stage.state.member(bot):

@@ -2,13 +2,15 @@
 
 from statistics import median_low
 
-from buzzroom.engine.durations import MS
+from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import ClosestRace, RaceRecord, ScoredTap, Verdict
 from buzzroom.engine.messages.requests import MAX_HANDICAP_MS
 from buzzroom.engine.room.state import Member, RaceTally, RoomState
 
 RECENT_REACTIONS = 7
+# Anything slower was a hint, a pause or a trip to the kitchen.
+SLOWEST_REACTION_US = 4 * SECOND
 # Bounds the snapshot of a game that never ends.
 GAME_REACTIONS = 100
 
@@ -33,8 +35,8 @@ def note_race(state: RoomState, taps: list[ScoredTap], new: list[ScoredTap]) -> 
     """Takes in a race that was won, of whose taps `new` have not been counted yet."""
     for tap in new:
         member = state.member(tap.id)
-        if member and not tap.false_start:
-            reacted_us = tap.score_us - tap.handicap_us
+        reacted_us = tap.score_us - tap.handicap_us
+        if member and not tap.false_start and reacted_us <= SLOWEST_REACTION_US:
             note_reaction(member, reacted_us)
             tally = state.play.tallies.setdefault(tap.id, RaceTally())
             if len(tally.reactions_us) < GAME_REACTIONS:

@@ -90,9 +90,14 @@ class Room:
 
     def _admit(self, arrived: Arrived) -> None:
         party, join = self.party, arrived.join
+        can_play = join.role == "player" and bool(party.kind.actions or not join.keyboard)
         try:
             member = roster.admit(
-                self.state, join, arrived.fresh_token, self._house.max_watchers, party.has_free_seat
+                self.state,
+                join,
+                arrived.fresh_token,
+                self._house.max_watchers,
+                can_play and party.has_free_seat,
             )
         except Refusal as refusal:
             close = CloseCode.BAD_GUESS if refusal.code in _GUESSES else CloseCode.REFUSED

@@ -9,6 +9,8 @@ from buzzroom.engine.messages.requests import Join, Role
 from buzzroom.engine.room.state import Member, RoomState, digest
 
 AWAY_WAIT_US = 20 * SECOND
+# Places beyond the limit on watchers, so that a full room cannot lock its host out.
+HOST_RESERVE = 3
 
 
 def admit(state: RoomState, join: Join, fresh_token: str, max_watchers: int, has_seat: bool) -> Member:
@@ -22,16 +24,20 @@ def admit(state: RoomState, join: Join, fresh_token: str, max_watchers: int, has
             raise Refusal("bad_token", "That is not this room's host token.")
         if not claims_host:
             _check_door(state, join)
-            if not (has_seat and join.role == "player"):
-                _make_space(state, max_watchers)
+        if not has_seat:
+            _make_space(state, max_watchers + HOST_RESERVE * claims_host)
         role: Role = "screen" if join.role == "screen" else "spectator"
         member = add(state, join.name or ("Screen" if role == "screen" else "Guest"), role)
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
+        member.joined_in_game = len(state.game_starts) if state.phase == "playing" else 0
         if claims_host:
             state.owner = member.id
-    elif claims_host and state.owner is None:
-        state.owner = member.id
+    elif claims_host:
+        # A reload, or a join that is sent again, must not undo a hand-over to someone who is here.
+        owner = state.member(state.owner)
+        if owner is None or (join.token and not owner.connected):
+            state.owner = member.id
     member.away_since_us, member.absent = None, False
     if state.owner is None and state.host_awaited_us is None:
         state.host_awaited_us = state.now_us + AWAY_WAIT_US

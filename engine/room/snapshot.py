@@ -12,6 +12,7 @@ from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.state import Member, RoomState
 
 FORMAT = 1
+NEWER_ROOM = "A newer Buzzroom stored this room. Upgrade the server to open it."
 
 
 @cache
@@ -39,9 +40,7 @@ def load(snapshot: bytes, games: Mapping[str, type[Game]]) -> tuple[RoomState, G
     try:
         stored = from_json(snapshot)
         if stored["format"] > FORMAT:
-            raise Refusal(
-                "unreadable_room", "A newer Buzzroom stored this room. Upgrade the server to open it."
-            )
+            raise Refusal("unreadable_room", NEWER_ROOM)
         state: RoomState = _adapter(RoomState).validate_python(
             stored["room"] | {"members": stored["members"]}
         )

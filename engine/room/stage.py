@@ -91,7 +91,7 @@ class RoomStage:
 
     def is_current(self, flip: int) -> bool:
         play = self.state.play
-        if flip > play.flip and flip not in (play.earlier_flip, play.earlier_flip - 1):
+        if flip > max(play.flip, play.earlier_flip):
             raise Refusal("future_flip", f"Flip {flip} has not happened; the last one was {play.flip}.")
         return flip == play.flip
 

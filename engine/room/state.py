@@ -1,4 +1,4 @@
-"""All of a room that is stored, apart from its game. A new field needs a default, and no default may change."""
+"""What is stored of a room, apart from its game. A new field needs a default, and no default may change."""
 
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -29,6 +29,8 @@ class Member:
     queued: bool = False
     bot: BotLevel | None = None
     keyboard: bool = False
+    joined_in_game: int = 0
+    """The number of the game that was running when they first came, if any."""
     handicap_ms: int = 0
     reactions_us: list[int] = field(default_factory=list)
     wins: int = 0
@@ -56,7 +58,7 @@ class PlayState:
 
     flip: int = 0
     earlier_flip: int = 0
-    """The previous game's last flip, which a late message may still name."""
+    """The previous game's last flip. A late message may still name any up to it."""
     race_open: bool = False
     """Whether the last reveal still awaits a verdict, for a new owner to void."""
     timers: dict[str, int] = field(default_factory=dict)

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from buzzroom.engine.deck import MAX_CARD_LENGTH
-from buzzroom.engine.messages.base import Count, Id, Message, Model, Settings, one_line, visible_line
+from buzzroom.engine.messages.base import Count, Id, Message, Model, Settings, line_of, one_line
 from buzzroom.engine.messages.events import GameView
 
 MAX_CASE_LENGTH = 280
@@ -37,7 +37,7 @@ class Write(Move):
     """House rule: picks a card of the sender's own writing in this step."""
 
     type: Literal["write"] = "write"
-    text: Annotated[str, Field(max_length=MAX_CARD_LENGTH), AfterValidator(visible_line)]
+    text: Annotated[str, Field(max_length=MAX_CARD_LENGTH), line_of(MAX_CARD_LENGTH)]
 
 
 class Redraw(Move):
@@ -50,7 +50,7 @@ class Case(Move):
     """Ends the sender's turn to argue."""
 
     type: Literal["case"] = "case"
-    text: Annotated[str, Field(max_length=MAX_CASE_LENGTH), AfterValidator(one_line)] | None = None
+    text: Annotated[str, Field(max_length=MAX_CASE_LENGTH), line_of(MAX_CASE_LENGTH, one_line)] | None = None
     pair: Id | None = None
 
 

@@ -33,6 +33,10 @@ def host_of(connection: HTTPConnection) -> tuple[str, str]:
     return (found[0], found[1].strip("[]")) if found else ("localhost", "localhost")
 
 
+def is_forwarded(connection: HTTPConnection) -> bool:
+    return "x-forwarded-for" in connection.headers or "forwarded" in connection.headers
+
+
 def check_origin(connection: HTTPConnection) -> None:
     """Keeps other sites' pages out. Scripts send no origin, and pass."""
     origin, settings = connection.headers.get("origin"), node_of(connection).settings

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.server.limits import matches
-from buzzroom.server.routes.access import node_of
+from buzzroom.server.routes.access import is_forwarded, node_of
 
 router = APIRouter()
 
@@ -24,9 +24,7 @@ async def readiness(request: Request) -> dict[str, str]:
 
 @router.get("/metrics")
 async def metrics(request: Request) -> Response:
-    is_forwarded = "x-forwarded-for" in request.headers or "forwarded" in request.headers
-    if is_forwarded and not matches(
-        request.headers.get("buzzroom-key"), node_of(request).settings.operator_key
-    ):
+    has_key = matches(request.headers.get("buzzroom-key"), node_of(request).settings.operator_key)
+    if is_forwarded(request) and not has_key:
         raise Refusal("not_found", "Metrics are not served through a proxy.")
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

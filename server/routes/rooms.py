@@ -10,7 +10,15 @@ from pydantic import BaseModel, JsonValue, ValidationError
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
 from buzzroom.server.addresses import is_on_home_network, is_this_machine, listening_addresses
-from buzzroom.server.routes.access import check_origin, host_of, node_of, read_body, stored_room, visitor_of
+from buzzroom.server.routes.access import (
+    check_origin,
+    host_of,
+    is_forwarded,
+    node_of,
+    read_body,
+    stored_room,
+    visitor_of,
+)
 
 router = APIRouter()
 
@@ -85,7 +93,7 @@ def _addresses(request: Request) -> list[str]:
     """A page that was reached from elsewhere has a good address already. `localhost` is no use to a phone."""
     settings, (host, name) = node_of(request).settings, host_of(request)
     is_local = is_this_machine(name) and request.client is not None and is_this_machine(request.client.host)
-    if settings.public_url or is_local:
+    if settings.public_url or (is_local and not is_forwarded(request)):
         return listening_addresses(settings, request.scope["server"][1])
     return [f"{request.scope['scheme']}://{host}{settings.root_path}"]
 

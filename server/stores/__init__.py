@@ -35,7 +35,7 @@ class Commit(NamedTuple):
 
 
 class Store(Protocol):
-    """Every method raises `StoreError`, and nothing else, when the store fails."""
+    """A method raises `StoreError` if the store fails, and `Refusal` if only its one room is unreadable."""
 
     async def open(self) -> None:
         """Connects, or checks again after a failure that the store can be written."""

@@ -15,6 +15,8 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.room.snapshot import NEWER_ROOM
 from buzzroom.server.stores import Claim, Commit, Elsewhere, StoreError
 
 FORMAT = 1
@@ -82,12 +84,19 @@ class RedisStore:
 
     @contextmanager
     def errors(self) -> Iterator[None]:
+        """Goes around every use of Redis."""
+        task = asyncio.current_task()
+        cancels = task.cancelling() if task else 0
         try:
             yield
         except (RedisError, OSError) as error:
             raise StoreError(
                 f"Redis at {self._place} cannot be used ({error}). Check that it is running."
             ) from error
+        # redis-py sends through `wait_for`, which in Python 3.11 can swallow a cancellation. A task that
+        # lived on would keep its failed tenure from ever ending.
+        if task and task.cancelling() > cancels:
+            raise asyncio.CancelledError
 
     async def open(self) -> None:
         with self.errors():
@@ -105,16 +114,14 @@ class RedisStore:
         return bool(await self._run(_CREATE, code, snapshot, _ms(ttl_s), FORMAT))
 
     async def read(self, code: str) -> bytes | None:
-        with self.errors():
-            snapshot: bytes | None = await self.redis.hget(room_keys(code)[0], "snapshot")
-        return snapshot
+        return await self._field(code, "snapshot")
 
     async def claim(self, code: str, node: str) -> Claim | Elsewhere | None:
         while True:
+            owner = await self._field(code, "owner")
+            if owner is None:
+                return None
             with self.errors():
-                owner = await self.redis.hget(room_keys(code)[0], "owner")
-                if owner is None:
-                    return None
                 is_other = owner.decode() not in ("", node)
                 if is_other and await self.redis.exists(node_key(owner.decode())):
                     return Elsewhere(owner.decode())
@@ -148,6 +155,13 @@ class RedisStore:
         """Redis expires keys itself, so this only counts."""
         with self.errors():
             return len({key async for key in self.redis.scan_iter("buzzroom:{*}:room", count=500)})
+
+    async def _field(self, code: str, name: str) -> bytes | None:
+        with self.errors():
+            layout, value = await self.redis.hmget(room_keys(code)[0], "format", name)
+        if layout is not None and layout != b"%d" % FORMAT:
+            raise Refusal("unreadable_room", NEWER_ROOM)
+        return None if value is None else bytes(value)
 
     async def _run(self, script: str, code: str, *arguments: object) -> Any:
         with self.errors():

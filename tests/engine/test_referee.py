@@ -155,6 +155,16 @@ def test_on_a_tv_a_reaction_is_the_press_less_the_paint():
     assert (tap.score_us, tap.allowance_us) == (300 * MS, 240 * MS)
 
 
+@pytest.mark.parametrize(("pressed", "flip"), [(1300, 2), (1050, 1)])
+def test_a_press_after_the_tvs_paint_answers_it_even_if_the_phone_had_not_heard(pressed, flip):
+    race = Race(on_tv=True)
+    race.referee.painted(1, 20 * MS, 30 * MS)
+    race.referee.reveal(2, 1000 * MS, on_tv=True)
+    race.referee.painted(2, 1020 * MS, 1030 * MS)
+    race.tap("a", 1320, flip=1, pressed=pressed)
+    assert race.end()[0].flip == flip
+
+
 def test_a_race_waits_for_a_late_paint_report():
     race = Race(on_tv=True)
     race.tap("a", 420, pressed=400)

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager
 import pytest
 import redis
 
+from buzzroom.server.stores.redis import room_keys
 from support.server import running_redis, running_server
-from support.sockets import assert_one_history, metric, play_all, replay_of, request, table
+from support.sockets import Phone, assert_one_history, metric, new_room, play_all, replay_of, request, table
 
 
 @pytest.fixture
@@ -123,3 +124,26 @@ async def test_redis_drops_its_connections_and_every_node_hears_its_rooms_again(
     async with mid_game(owner.url, other.url, end_at=owner.url):
         with redis.Redis(port=store.port, host="127.0.0.1") as admin:
             assert admin.client_kill_filter(_type=kind) >= 2
+
+
+async def test_a_race_is_void_if_the_node_that_holds_a_players_socket_stands_still(cluster):
+    _, owner, other = cluster
+    async with table(owner.url, other.url) as phones:
+        await phones[0].say("flip", flip=0)
+        await phones[0].hear("game", lambda view: view["flip"] == 1)
+        other.process.send_signal(signal.SIGSTOP)
+        await phones[0].say("tap", flip=1, action="grab")
+        assert (await phones[0].hear("verdict"))["reason"] == "interrupted"
+
+
+@pytest.mark.parametrize("field", ["format", "snapshot"])
+async def test_every_node_refuses_a_newer_room_and_none_keeps_it(cluster, field):
+    store, *nodes = cluster
+    code = (await new_room(nodes[0].url))["code"]
+    with redis.Redis(port=store.port, host="127.0.0.1") as admin:
+        admin.hset(room_keys(code)[0], field, "2" if field == "format" else '{"format":2}')
+        for node in nodes:
+            async with Phone(node.url, code) as phone:
+                await phone.say("join")
+                assert await phone.refusal() == ("unreadable_room", 4003)
+        assert admin.hget(room_keys(code)[0], "owner") == b""

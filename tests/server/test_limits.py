@@ -98,6 +98,11 @@ async def test_guesses_at_codes_and_passwords_share_a_limit_that_hides_lucky_one
                 await phone.say("join", password=password)
                 assert await phone.refusal() == answer
         assert (await request("GET", f"{node.url}/api/rooms/{host.code}")).status_code == 429
+        await host.resume()
+        for code in (host.code, "XXXX"):
+            async with Phone(node.url, code) as phone:
+                await phone.say("join", token="a guess")
+                assert await phone.refusal() == ("rate_limited", 1008)
         node.clock.advance(30)
         async with Phone(node.url, host.code) as phone:
             assert await phone.join(password="pie")

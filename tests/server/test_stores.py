@@ -222,3 +222,20 @@ async def test_a_game_that_fails_loses_nothing_and_harms_no_other_room(serving, 
         await play_all(others)
         assert (await phones[0].hear("game"))["seats"] == phones[1].game["seats"]
         assert await play_all(phones)
+
+
+async def test_a_cancellation_is_never_lost_inside_a_redis_call(redis_server):
+    async def ping_for_ever():
+        while True:
+            await store.read("BCDF")
+
+    store = RedisStore(redis_server.url)
+    await store.open()
+    for turns in range(60):
+        task = asyncio.create_task(ping_for_ever())
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        await eventually(task.done)
+    assert task.cancelled()
+    await store.close()

@@ -97,7 +97,7 @@ class Phone:
         await eventually(rejoined)
 
     async def play(self, until=lambda view: view["winners"], resume_at=None):
-        """Plays correctly until a view fits, and returns it. With `resume_at`, it survives a closed socket."""
+        """Plays correctly until a view fits, and returns it. With `resume_at`, it survives a close."""
         message, done = self.latest.get("game", {"type": None}), set()
         while not (message["type"] == "game" and until(message)):
             try:

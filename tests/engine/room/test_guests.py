@@ -1,11 +1,14 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from buzzroom.engine import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.messages.requests import Join
+from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room.inputs import Arrived
 from support.rooms import HOST_TOKEN, Night
 
@@ -261,3 +264,73 @@ def test_a_refused_message_changes_nothing_and_nobody_else_hears_of_it(game, sta
         before, heard = night.state(), len(night.players[sender - 1].inbox)
         if night.players[sender].say_raw(frame):
             assert (night.state(), len(night.players[sender - 1].inbox)) == (before, heard)
+
+
+@given(st.text("\u095b\u0344a \x00\u200b\u202e", max_size=30))
+def test_a_join_that_is_accepted_once_is_accepted_again_by_another_node(name):
+    with suppress(Refusal):
+        join = parse_request(json.dumps({"type": "join", "name": name}).encode())
+        assert len(Join.model_validate_json(join.model_dump_json()).name or "") <= 24
+
+
+def test_a_guests_screen_cannot_take_the_cards_in_mid_game():
+    night = Night().start()
+    screen = night.join(role="screen")
+    screen.say("showing", visible=True)
+    assert night.host.room["tv"] is None
+    night.host.say("end_game")
+    assert night.start().host.room["tv"] == screen.id
+
+
+def test_the_host_token_makes_a_seated_guest_host_while_the_owner_is_away():
+    night = Night()
+    night.host.drop()
+    assert night.join(token=night.players[1].token, host_token=HOST_TOKEN).room["host"] == "p2"
+
+
+@pytest.mark.parametrize("way_in", ["host_token", "keyboard"])
+def test_no_way_in_escapes_the_limit_on_watchers(way_in):
+    night = Night("showdown", watchers=2)
+    screen = night.join(role="screen")
+    fields = (
+        {"role": "screen", "host_token": HOST_TOKEN} if way_in == "host_token" else {"keyboard": screen.token}
+    )
+    assert [night.join(**fields) for _ in range(6)][-1].inbox[0]["code"] == "room_full"
+
+
+def test_asking_for_the_seat_one_has_announces_nothing():
+    night = Night()
+    entries = len(night.journal)
+    assert night.host.say("sit") is None
+    assert len(night.journal) == entries
+
+
+def test_an_idle_pause_ends_when_only_bots_are_left_to_end_it():
+    night = Night().start()
+    screen = night.join(role="screen")
+    night.wait(s=3600)
+    for guest in night.players:
+        guest.say("leave")
+    night.wait(s=3600)
+    assert screen.room["phase"] == "over"
+
+
+def test_the_first_one_back_after_an_outage_waits_for_the_others():
+    night = Night().start()
+    night.crash()
+    night.wait(s=600)
+    first = night.resume(night.host)
+    assert [player["held"] for player in first.room["players"]] == [False] * 3
+    night.wait(s=20)
+    assert [player["held"] for player in first.room["players"]] == [False, True, True]
+
+
+def test_bots_at_instant_pace_make_one_round_of_moves_for_each_input():
+    night = Night("showdown", players=0, pace="instant")
+    screen = night.join(role="screen", host_token=HOST_TOKEN)
+    for _ in range(12):
+        screen.say("add_bot")
+    screen.say("start")
+    assert len(screen.all("game")) == 1
+    night.wait(s=1)
+    assert screen.room["phase"] == "over"

@@ -42,8 +42,9 @@ def test_a_pause_voids_an_open_challenge_but_lets_a_race_under_way_finish():
     idle.host.say("pause")
     assert idle.host.latest["verdict"]["outcome"] == "void"
     racing.wait(ms=300)
-    racing.players[1].tap("guard")
+    racing.host.tap("grab")
     racing.host.say("pause")
+    racing.players[1].tap("guard", reaction_us=250_000)
     racing.wait(s=1)
     assert racing.host.latest["verdict"]["by"] == "p2"
 

@@ -13,6 +13,7 @@ def showdown(players=4, **settings):
 def choose(night):
     """All who are waited for play their first card. Returns who played which."""
     played = {}
+    night.wait(ms=1)
     for guest in [night.by_id(player) for player in night.host.game["waiting"]]:
         card = guest.game["hand"][guest.game["step"] + "s"][0]
         assert guest.move("play", card=card["id"]) is None
@@ -22,8 +23,10 @@ def choose(night):
 
 def to_judging(night, pair=None):
     authors = choose(night) | choose(night)
+    night.wait(ms=1)
     while night.host.game["step"] == "case":
         night.by_id(night.host.game["waiting"][0]).move("case", pair=pair)
+        night.wait(ms=1)
     return authors
 
 
@@ -306,3 +309,25 @@ def test_the_judge_and_the_tv_hear_the_same_whichever_cards_are_picked():
 
     assert heard(0) == heard(3)
     assert "<challengers" not in heard(0)
+
+
+def test_no_round_is_decided_during_a_pause():
+    night = Night("showdown", 4, pace="instant")
+    night.host.say("arrange", first="p2")
+    to_judging(night.start())
+    night.host.say("pause")
+    night.players[1].drop()
+    night.wait(s=99)
+    assert night.host.game["step"] == "judge"
+    night.host.say("pause", paused=False)
+    assert [result["judged"] for result in results(night.host)] == [False]
+
+
+def test_a_player_who_keeps_changing_their_pick_does_not_hold_a_bot_up():
+    night = Night("showdown", 2, timers="off")
+    night.host.say("add_bot")
+    guest = night.start().players[1]
+    for _ in range(10):
+        guest.move("play", card=guest.game["hand"]["challengers"][0]["id"])
+        night.wait(ms=500)
+    assert guest.game["step"] == "twist"
