@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 
+from benchmarks.play import ROOMS_A_SECOND
 from benchmarks.rig import SEATS, Figures, Sizes, on_server_core
 from buzzroom.client.crowd import run_crowd
 from buzzroom.client.fairness.bench import Bench, Programme
@@ -22,6 +23,7 @@ def fair_under_load(sizes: Sizes) -> Figures:
     load_s = round(SLACK * sizes.races * len(PAIRS) / RACES_A_SECOND) + 15
     with local_server(launcher=on_server_core()) as server, tempfile.TemporaryFile() as output:
         options = {"url": server.url, "rooms": sizes.rooms, "players": SEATS, "seconds": load_s}
+        options["ramp"] = sizes.rooms // ROOMS_A_SECOND
         # The two share a core, and it is the hands' timers that must not wait.
         command = ["nice", sys.executable, "-m", "buzzroom.cli", "load", "--json"]
         command += [f"--{name}={value}" for name, value in options.items()]

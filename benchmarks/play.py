@@ -11,7 +11,7 @@ from buzzroom.client.load.run import run_load
 from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.local_server import local_server
 
-ROOMS_A_SECOND = 60
+ROOMS_A_SECOND = 25
 
 
 @dataclass(frozen=True, slots=True)

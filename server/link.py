@@ -23,7 +23,7 @@ from buzzroom.server.stopwatch import Stopwatch
 
 # Silence is counted in checks and not in seconds, so that a server that stood still drops nobody for it.
 CHECK_US = SECOND // 2
-PING_AFTER_CHECKS = 11
+PING_AFTER_CHECKS = 14
 DEAD_AFTER_CHECKS = 19
 REMEASURE_AFTER_CHECKS = 60
 MOST_HELD = 32

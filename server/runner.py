@@ -141,12 +141,19 @@ class Runner:
             if isinstance(send.message, Verdict):
                 metrics.TAPS.inc(len(send.message.taps))
                 metrics.CLAMPED_TAPS.inc(sum(tap.clamped for tap in send.message.taps))
-            self._queued.append((send, text_frame(payload) if payload and send.links else b""))
+            self._queue(send, text_frame(payload) if payload and send.links else b"")
         if self._journal and was_clean:
             self._changed_us = now_us
             self._owner.commit_soon(self)
         elif not self._journal and self._in_flight is None:
             self._deliver_queued()
+
+    def _queue(self, send: Send, frame: bytes) -> None:
+        """Frames for the same links go in one write, such as a verdict and its view."""
+        last = self._queued[-1][0] if self._queued else None
+        if last and last.links == send.links and not (last.reveal or last.close):
+            frame = self._queued.pop()[1] + frame
+        self._queued.append((send, frame))
 
     def _deliver_queued(self) -> None:
         queued, self._queued = self._queued, []

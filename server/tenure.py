@@ -30,6 +30,9 @@ TIDY_EVERY_S = 1.0
 # Keeps a game that fails on every load from taking the node with it.
 FAULT_PAUSE_S = 1.0
 MOST_COMMITS_AT_ONCE = 256
+# A transaction costs more than the rooms in it, so a busy node lets each batch fill for a moment.
+BUSY_ROOMS = 200
+BUSY_COMMIT_GAP_S = 0.003
 
 
 class Tenure:
@@ -86,9 +89,8 @@ class Tenure:
         while True:
             await self._has_unsaved.wait()
             await self._commit_some()
-            if self._unsaved:
-                await asyncio.sleep(0)
-            else:
+            await asyncio.sleep(BUSY_COMMIT_GAP_S if len(self.runners) > BUSY_ROOMS else 0)
+            if not self._unsaved:
                 self._has_unsaved.clear()
                 self._all_saved.set()
 
