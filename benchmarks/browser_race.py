@@ -61,7 +61,8 @@ async def measure(port: int, races: int, round_trip_ms: int, gap_ms: int) -> Non
         far = await party.join("Far", port=proxy.port)
         seats = [near, far, await party.extra("Idle")]
         await start(near, far)
-        wins, voids, overturned, gaps_ms = 0, 0, 0, []
+        wins = voids = overturned = 0
+        gaps_ms: list[float] = []
         while len(gaps_ms) < races:
             await asyncio.sleep(REST_S)
             if near.view["winners"]:

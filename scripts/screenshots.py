@@ -24,7 +24,7 @@ FRAME = """<style>
 
 
 async def photograph(guest: Guest) -> bytes:
-    return await guest.page.screenshot(animations="disabled")
+    return bytes(await guest.page.screenshot(animations="disabled"))
 
 
 async def compose(party: Party, name: str, pictures: list[bytes]) -> None:

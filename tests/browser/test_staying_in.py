@@ -110,3 +110,14 @@ async def test_one_browser_can_be_the_screen_and_a_player_and_reload_both(party:
         assert tab.id == before
         assert tab.last("welcome")["token"] not in tab.page.url
     assert tv.room["host"] == tv.id != player.id
+
+
+async def test_a_link_too_poor_for_the_timing_is_marked_and_warned_of(party: Party) -> None:
+    tv = await party.host("caper", timing="arrival")
+    async with FaultProxy(party.port, delay_s=0.05) as proxy:
+        far = await party.join("Far", port=proxy.port)
+        await far.reads("Weak connection")
+        await until(lambda: tv.last("links").get("grades") == {far.id: "poor"})
+        await tv.sees(".mark.poor")
+        await tv.reads("too poor for fair races: Far")
+        await far.page.close()
