@@ -17,16 +17,24 @@ async def test_the_host_arranges_renames_handicaps_removes_and_hands_over(party:
     ana, ben = await party.join("Ana"), await party.join("Ben")
     await expect(ana.button("Settings")).to_have_count(0)
     await tv.press("Players", "Hard bot")
+    await expect(tv.page.locator("details")).to_have_count(3)
     entry = await unfold(tv, "Ben")
-    for label in ("Move up", "Goes first", "More handicap"):
-        await entry.get_by_role("button", name=label).click()
+    # Each change redraws the list, and a click aimed before the redraw would miss.
+    await entry.get_by_role("button", name="Move up").click()
+    await expect(tv.page.locator("details summary").first).to_contain_text("Ben")
+    await entry.get_by_role("button", name="Goes first").click()
+    await expect(tv.page.locator(".roster li").first).to_contain_text("starts")
+    await entry.get_by_role("button", name="More handicap").click()
+    await expect(entry.locator("output")).to_contain_text("25")
     await entry.locator("[name=name]").fill("Benji")
     await entry.get_by_role("button", name="Rename").click()
     await expect(ana.page.locator(".roster li").first).to_have_text("Benji+25 msstarts")
     assert ana.room["players"][2]["bot"] == "hard"
 
+    await expect(entry.locator("summary")).to_contain_text("Benji")
     await (await unfold(tv, "Ana")).get_by_role("button", name="Remove").click()
     await ana.reads("The host removed you")
+    await expect(tv.page.locator("details")).to_have_count(2)
     await tv.page.get_by_role("button", name="Make host").click()
     await expect(ben.button("Settings")).to_be_visible()
     await expect(tv.page.locator("dialog")).to_have_count(0)
