@@ -15,10 +15,11 @@ from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Said
 from buzzroom.engine.scoring import Stamp
 from buzzroom.server.clock import Clock
+from buzzroom.server.framing import ping_frame, text_frame
 from buzzroom.server.limits import Limits, Visitor, over_limit
 from buzzroom.server.ports import RoomPort, encode, error_frame
 from buzzroom.server.settings import ServerSettings
-from buzzroom.server.socket_protocol import DirectSocket, ping_frame, text_frame
+from buzzroom.server.socket_protocol import DirectSocket
 from buzzroom.server.stopwatch import Stopwatch
 
 # Silence is counted in checks and not in seconds, so that a server that stood still drops nobody for it.

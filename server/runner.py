@@ -13,8 +13,8 @@ from buzzroom.engine.room.party import DeckNeeded
 from buzzroom.engine.room.room import Room
 from buzzroom.server import metrics
 from buzzroom.server.clock import Clock
+from buzzroom.server.framing import text_frame
 from buzzroom.server.ports import Link, encode, error_frame
-from buzzroom.server.socket_protocol import text_frame
 from buzzroom.server.stores import Claim, Commit
 
 log = logging.getLogger(__name__)

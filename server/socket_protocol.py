@@ -1,8 +1,7 @@
 """The only file that leans on uvicorn's internals: a WebSocket whose frames skip ASGI.
 
 FastAPI routes and accepts the handshake, and then calls `hand_to`. From there a frame is stamped as it is
-read and goes straight to a listener, and a view is framed once and written to each transport. Parsing and
-framing stay with `websockets`.
+read and goes straight to a listener, and a view is framed once and written to each transport.
 """
 
 from typing import Any, Protocol, cast
@@ -13,6 +12,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from buzzroom.server.clock import Clock
+from buzzroom.server.framing import WHOLE_TEXT, least_bytes, lone_payload
 
 SCOPE_KEY = "buzzroom.socket"
 # Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.
@@ -33,17 +33,11 @@ class Listener(Protocol):
     def on_lost(self) -> None: ...
 
 
-def text_frame(payload: bytes) -> bytes:
-    return Frame(Opcode.TEXT, payload).serialize(mask=False)
-
-
-def ping_frame(payload: bytes) -> bytes:
-    return Frame(Opcode.PING, payload).serialize(mask=False)
-
-
 class DirectSocket(WebSocketsSansIOProtocol):
     _listener: Listener | None = None
     _clock: Clock
+    _unparsed_bytes = 0
+    """What the parser has been given and has not yet made frames of."""
 
     def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
         self._listener, self._clock = listener, clock
@@ -74,17 +68,18 @@ class DirectSocket(WebSocketsSansIOProtocol):
             super().data_received(data)
             return
         now_us, conn = self._clock.now_us(), self.conn
-        for start in range(0, len(data), _SLICE_BYTES):
-            was_closing = self.close_sent
-            conn.receive_data(data[start : start + _SLICE_BYTES])
-            for frame in cast("list[Frame]", conn.events_received()):
-                self._take(listener, frame, now_us)
-            if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
-                self._finish(listener)
-                return
-            if was_closing:
-                self.transport.pause_reading()
-                return
+        is_between_messages = not (self._unparsed_bytes or self.close_sent) and conn.current_size is None
+        payload = lone_payload(data) if is_between_messages else None
+        if payload is None or len(payload) > self.config.ws_max_size:
+            self._parse(listener, data, now_us)
+            return
+        listener.on_frame(now_us)
+        if self.close_sent:
+            return
+        if data[0] == WHOLE_TEXT:
+            listener.on_message(payload, True, now_us)
+        else:
+            listener.on_pong(payload, now_us)
 
     def pause_writing(self) -> None:
         """The client has stopped reading. `close` would wait for it, and its room must not."""
@@ -120,6 +115,22 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if self._listener is None and self.close_timer is None:
             self.send_500_response()
             self.transport.close()
+
+    def _parse(self, listener: Listener, data: bytes, now_us: int) -> None:
+        conn = self.conn
+        self._unparsed_bytes += len(data)
+        for start in range(0, len(data), _SLICE_BYTES):
+            was_closing = self.close_sent
+            conn.receive_data(data[start : start + _SLICE_BYTES])
+            for frame in cast("list[Frame]", conn.events_received()):
+                self._unparsed_bytes -= least_bytes(frame)
+                self._take(listener, frame, now_us)
+            if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
+                self._finish(listener)
+                return
+            if was_closing:
+                self.transport.pause_reading()
+                return
 
     def _take(self, listener: Listener, frame: Frame, now_us: int) -> None:
         if self.close_sent:
