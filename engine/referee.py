@@ -67,6 +67,8 @@ class Referee:
     _current: Reveal | None = None
     _previous: Reveal | None = None
     _presses: dict[str, _Press] = field(default_factory=dict)
+    _scores: dict[str, ScoredTap] = field(default_factory=dict)
+    """Filled in from the moment of asking, after which no paint report can change a score."""
     _passed: set[str] = field(default_factory=set)
     _asked: bool = False
     _written_us: int = 0
@@ -110,6 +112,8 @@ class Referee:
         if press.reveal is not self._current and since_us > self._allowance_us(press):
             return False
         self._presses[player] = press
+        if self._asked:
+            self._scores[player] = self._score(player, press)
         # A reveal is written after its commit, and a tap's stamp tells how long after.
         self._written_us = max(self._written_us, now_us - since_us)
         return True
@@ -123,6 +127,7 @@ class Referee:
         if self._asked or not self._presses or now_us < self._paint_deadline_us():
             return []
         self._asked = True
+        self._scores = {player: self._score(player, press) for player, press in self._presses.items()}
         best = self._best()
         painted_us = self._presses[best.id].reveal.painted_us
         beats: dict[int, list[str]] = {}
@@ -144,10 +149,10 @@ class Referee:
             return None
         if not self._asked:
             return self._paint_deadline_us()
-        best, last_us = self._best(), 0
+        (best_flip, best_us), last_us = rank(self._best()), 0
         for player, entrant in self.entrants.items():
             if player not in self._presses and player not in self._passed:
-                to_beat_us = best.score_us - entrant.handicap_us if best.flip == self._current.flip else 0
+                to_beat_us = best_us - entrant.handicap_us if best_flip == self._current.flip else 0
                 allowed_us = self._allowed_us(entrant, self.lags.get(player, NO_LAG), self._current)
                 last_us = max(last_us, self._written_us + max(to_beat_us, 0) + allowed_us)
         return last_us
@@ -157,7 +162,7 @@ class Referee:
         deadline_us = self.deadline_us()
         if not self._asked or deadline_us is None or now_us < deadline_us:
             return []
-        taps = sorted(self._scored(), key=lambda tap: (rank(tap), tap.id))
+        taps = sorted(self._scores.values(), key=lambda tap: (rank(tap), tap.id))
         tied = [tap for tap in taps if rank(tap) == rank(taps[0])]
         if len(tied) > 1:
             taps[: len(tied)] = chance.shuffled(tied)
@@ -187,7 +192,7 @@ class Referee:
         return self._photo
 
     def _forget_race(self) -> None:
-        self._presses, self._passed, self._asked, self._photo = {}, set(), False, []
+        self._presses, self._scores, self._passed, self._asked, self._photo = {}, {}, set(), False, []
 
     def _find(self, flip: int) -> Reveal | None:
         return next((r for r in (self._current, self._previous) if r and r.flip == flip), None)
@@ -222,11 +227,8 @@ class Referee:
     def _allowance_us(self, press: _Press) -> int:
         return self._allowed_us(press.entrant, press.lag, press.reveal)
 
-    def _scored(self) -> list[ScoredTap]:
-        return [self._score(player, press) for player, press in self._presses.items()]
-
     def _best(self) -> ScoredTap:
-        return min(self._scored(), key=rank)
+        return min(self._scores.values(), key=rank)
 
     def _score(self, player: str, press: _Press) -> ScoredTap:
         claim_us, allowed_us = _claim_us(press), self._allowance_us(press)

@@ -96,8 +96,9 @@ class SocketLink:
         elif self._join is None:
             self._take_join(data)
         else:
-            revealed_us = max(self._stopwatch.reveals_us.values(), default=now_us)
-            stamp = self._stopwatch.stamp(now_us, self._node.clock.stalled_since(revealed_us, now_us))
+            revealed_us = self._stopwatch.revealed_us
+            stalled = self._node.clock.stalled_since(now_us if revealed_us is None else revealed_us, now_us)
+            stamp = self._stopwatch.stamp(now_us, stalled)
             if self._room:
                 self._room.submit(Said(self._number, data, stamp))
             elif len(self._held) < MOST_HELD:

@@ -1,7 +1,5 @@
 """One socket's timing: when its last two reveals were written, and its round trips. Does no I/O."""
 
-from dataclasses import replace
-
 from buzzroom.engine.durations import MS
 from buzzroom.engine.scoring import Lag, Stamp
 
@@ -12,10 +10,14 @@ _NEWS_US = 5 * MS
 
 
 class Stopwatch:
-    __slots__ = ("_pings", "_pings_sent", "_reported", "_samples_us", "lag", "reveals_us")
+    __slots__ = (
+        *("_earlier_us", "_flip", "_pings", "_pings_sent", "_reported", "_samples_us", "lag", "revealed_us"),
+    )
 
     def __init__(self) -> None:
-        self.reveals_us: dict[int, int] = {}
+        self._flip = 0
+        self.revealed_us: int | None = None
+        self._earlier_us: int | None = None
         self.lag = self._reported = Lag()
         self._samples_us: list[int] = []
         self._pings: dict[bytes, tuple[int, int]] = {}
@@ -26,8 +28,8 @@ class Stopwatch:
         return len(self._samples_us) < FIRST_SAMPLES
 
     def reveal(self, flip: int, now_us: int) -> None:
-        before_us = self.reveals_us.get(flip - 1)
-        self.reveals_us = {flip: now_us} if before_us is None else {flip - 1: before_us, flip: now_us}
+        self._earlier_us = self.revealed_us if flip == self._flip + 1 else None
+        self._flip, self.revealed_us = flip, now_us
 
     def ping(self, now_us: int, behind_flip: int = 0) -> bytes:
         """The payload for a ping that is about to be written."""
@@ -47,10 +49,8 @@ class Stopwatch:
         ordered = sorted(self._samples_us)
         # The second worst, so that one spike does not mark a link as poor.
         high_us = ordered[max(len(ordered) - 2, 0)]
-        last = self.lag
-        self.lag = Lag(ordered[0], ordered[(len(ordered) - 1) // 2], high_us, last.pinged_flip, last.ping_us)
-        if flip:
-            self.lag = replace(self.lag, pinged_flip=flip, ping_us=now_us - sent_us)
+        behind_reveal = (flip, now_us - sent_us) if flip else (self.lag.pinged_flip, self.lag.ping_us)
+        self.lag = Lag(ordered[0], ordered[(len(ordered) - 1) // 2], high_us, *behind_reveal)
         moved_us = max(
             abs(self.lag.median_us - self._reported.median_us), abs(high_us - self._reported.high_us)
         )
@@ -60,4 +60,7 @@ class Stopwatch:
         return True
 
     def stamp(self, now_us: int, stalled: bool) -> Stamp:
-        return Stamp({flip: now_us - at_us for flip, at_us in self.reveals_us.items()}, self.lag, stalled)
+        since_us = {} if self.revealed_us is None else {self._flip: now_us - self.revealed_us}
+        if self._earlier_us is not None:
+            since_us[self._flip - 1] = now_us - self._earlier_us
+        return Stamp(since_us, self.lag, stalled)

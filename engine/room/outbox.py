@@ -35,8 +35,8 @@ class Outbox:
     connections: dict[str, Connection] = field(default_factory=dict)
     members: dict[int, str] = field(default_factory=dict)
     sends: list[Send] = field(default_factory=list)
-    members_may_differ: bool = True
-    """A member only ever changes along with an announcement that is not a game's view."""
+    only_game_moved: bool = False
+    """Whether nothing but a game's views has been announced since the room was last stored."""
 
     def bind(self, member: str, connection: Connection) -> None:
         self.connections[member] = connection
@@ -58,7 +58,7 @@ class Outbox:
     def announce(self, message: Message, reveal: int = 0) -> None:
         """Tells everyone, and the journal."""
         self.state.journal_length += 1
-        self.members_may_differ |= message.type != "game"
+        self.only_game_moved &= message.type == "game"
         self.sends.append(Send(tuple(self.members), message, True, reveal))
 
     def record(self, message: Message) -> None:

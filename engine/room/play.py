@@ -34,7 +34,7 @@ class Play:
     def take(self, sender: Member, move: Message, stamp: Stamp) -> None:
         """A tap, a pass or one of the game's own moves."""
         state = self.stage.state
-        if isinstance(move, Tap | Pass):
+        if isinstance(move, (Tap, Pass)):
             self._check_racer(sender, move)
         if state.play.paused == "idle" and sender.role == "player":
             self.stage.pause(None)

@@ -29,10 +29,10 @@ class House:
 
 
 class Room:
-    __slots__ = ("_house", "_members", "party", "state")
+    __slots__ = ("_dumped", "_house", "party", "state")
 
     def __init__(self, house: House, state: RoomState, game: Game | None = None) -> None:
-        self._house, self._members = house, b""
+        self._house, self._dumped = house, b""
         self.state = state
         self.party = Party(state, game, house.games, house.deck)
 
@@ -51,9 +51,9 @@ class Room:
 
     def dump(self) -> bytes:
         play, outbox = self.party.play, self.party.outbox
-        if outbox.members_may_differ:
-            self._members, outbox.members_may_differ = snapshot.dump_members(self.state), False
-        return snapshot.dump(self.state, self._members, play.game if play else None)
+        if not outbox.only_game_moved:
+            self._dumped, outbox.only_game_moved = snapshot.dump_room(self.state), True
+        return snapshot.dump(self.state, self._dumped, play.game if play else None)
 
     def apply(self, event: Input, now_us: int) -> list[Send]:
         """May raise `DeckNeeded`, having changed nothing: supply the deck, and apply the input again."""

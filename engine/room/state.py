@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.messages.events import ClosestRace, DeckInUse, PausedBy, Phase, RoomSettings
@@ -80,8 +78,8 @@ class RoomState:
     jitter: Chance
     """For pauses and bots, so that their timing never changes a seeded room's shuffles."""
     game_settings: dict[str, dict[str, Any]] = field(default_factory=dict)
-    members: Annotated[list[Member], Field(exclude=True)] = field(default_factory=list)
-    """Players among them stand in seat order. A snapshot holds them beside the rest."""
+    members: list[Member] = field(default_factory=list)
+    """Players among them stand in seat order."""
     members_ever: int = 0
     owner: str | None = None
     """Whose room it is. They host whenever they are here."""

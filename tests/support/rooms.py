@@ -7,6 +7,7 @@ from buzzroom.engine import MS, SECOND, Deck
 from buzzroom.engine.caper.game import Caper
 from buzzroom.engine.caper.table import Seat, Table
 from buzzroom.engine.messages.requests import Join
+from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Recovered, Said, Stalled, Tick
 from buzzroom.engine.room.room import House, Room
 from buzzroom.engine.scoring import Lag, Stamp
@@ -81,6 +82,9 @@ class Night:
         sends = self.room.apply(event, self.now)
         if any(send.journal for send in sends):
             self.stored = self.room.dump()
+            assert snapshot.load(self.stored, self.house.games)[0] == self.room.state, (
+                "a change was not stored"
+            )
         for send in sends:
             message = json.loads(send.message.model_dump_json()) if send.message else None
             if send.journal:
@@ -151,6 +155,8 @@ class Night:
 
     def state(self):
         """All that is stored, less the clock."""
-        stored = json.loads(self.room.dump())
-        del stored["room"]["now_us"]
+        state, play = self.room.state, self.room.party.play
+        stored = json.loads(snapshot.dump(state, snapshot.dump_room(state), play and play.game))
+        stored["room"].pop("now_us", None)
+        del stored["latest"]["now_us"]
         return stored
