@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 MOST_FILES = 1_048_576
+COLLECT_EVERY_S = 0.1
 
 T = TypeVar("T")
 
@@ -25,17 +26,32 @@ def raise_file_limit() -> None:
 
 
 def run_crowd(main: Coroutine[object, object, T]) -> T:
-    """Runs on uvloop where there is one, with rare full collections: each would show as latency."""
+    """Runs on uvloop where there is one, and keeps the collector's pauses, which show as latency, short."""
     raise_file_limit()
     thresholds = gc.get_threshold()
-    gc.set_threshold(10_000, 2, 1000)
+    gc.set_threshold(10_000, 2, 10_000)
     try:
         if sys.platform == "win32":
-            return asyncio.run(main)
+            return asyncio.run(_collecting_often(main))
         import uvloop
 
         with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
-            return runner.run(main)
+            return runner.run(_collecting_often(main))
     finally:
         gc.unfreeze()
         gc.set_threshold(*thresholds)
+
+
+async def _collecting_often(main: Coroutine[object, object, T]) -> T:
+    """A steady load replaces objects without growing, so young ones would pile up for one long pause."""
+
+    async def collect() -> None:
+        while True:
+            await asyncio.sleep(COLLECT_EVERY_S)
+            gc.collect(1)
+
+    collecting = asyncio.create_task(collect())
+    try:
+        return await main
+    finally:
+        collecting.cancel()

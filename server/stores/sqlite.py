@@ -21,6 +21,8 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Buzz")
 CHECKPOINT_EVERY_S = 1.0
 RESTART_LOG_PAGES = 16_384
+HOLD_WRITES_S = 0.005
+QUICK_RESTART_TRIES = 4
 _DELETE_ROWS = 200
 
 # A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
@@ -61,7 +63,7 @@ class SqliteStore:
         if self._connections is None:
             with self._errors():
                 self._connections = await asyncio.wrap_future(self._thread.submit(self._connect))
-        await self._apart(_restart_log)
+        await self._restart_log(patience_s=None)
 
     async def close(self) -> None:
         if self._connections:
@@ -78,14 +80,12 @@ class SqliteStore:
     async def checkpoint(self, restart_pages: int = RESTART_LOG_PAGES) -> None:
         if await self._apart(_checkpoint) < restart_pages:
             return
-        # The log only starts again once a checkpoint has caught up with it, so writes wait for the last
-        # stretch. Each pass before that leaves less.
+        # The log only starts again once a checkpoint has caught up with it, so writes must wait for one.
+        # The first to catch up also flushes the whole file, which is slow: they wait for a quick one.
         await self._apart(_checkpoint)
-        self._writable.clear()
-        try:
-            await self._apart(_restart_log)
-        finally:
-            self._writable.set()
+        for patience_s in (*[HOLD_WRITES_S] * QUICK_RESTART_TRIES, None):
+            if await self._restart_log(patience_s):
+                return
 
     async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
         async with self._writing() as db:
@@ -160,6 +160,20 @@ class SqliteStore:
             db.execute(f"DELETE FROM decks WHERE room = {_ROOM}", (code,))
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
             return True
+
+    async def _restart_log(self, patience_s: float | None) -> bool:
+        """False if catching up took longer than this, and writes were let through again."""
+        self._writable.clear()
+        try:
+            catching_up = asyncio.wrap_future(self._thread.submit(_checkpoint, self._pair[1]))
+            in_time, _ = await asyncio.wait([catching_up], timeout=patience_s)
+            if in_time and not catching_up.exception():
+                await self._apart(_start_log_again)
+        finally:
+            self._writable.set()
+        with self._errors():
+            await catching_up
+        return bool(in_time)
 
     def _connect(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -247,7 +261,6 @@ def _checkpoint(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
 
 
-def _restart_log(db: sqlite3.Connection) -> None:
-    _checkpoint(db)
+def _start_log_again(db: sqlite3.Connection) -> None:
     # The first write to a restarted log waits for the disk, so it is made here.
     db.execute(f"PRAGMA user_version = {FORMAT}")
