@@ -30,9 +30,8 @@ TIDY_EVERY_S = 1.0
 # Keeps a game that fails on every load from taking the node with it.
 FAULT_PAUSE_S = 1.0
 MOST_COMMITS_AT_ONCE = 256
-# A transaction costs more than the rooms in it, so a busy node lets each batch fill for a moment.
+# A transaction costs more than the rooms in it, so a busy node makes one for each timer slot.
 BUSY_ROOMS = 200
-BUSY_COMMIT_GAP_S = 0.003
 
 
 class Tenure:
@@ -89,7 +88,7 @@ class Tenure:
         while True:
             await self._has_unsaved.wait()
             await self._commit_some()
-            await asyncio.sleep(BUSY_COMMIT_GAP_S if len(self.runners) > BUSY_ROOMS else 0)
+            await (self.clock.end_of_slot() if len(self.runners) > BUSY_ROOMS else asyncio.sleep(0))
             if not self._unsaved:
                 self._has_unsaved.clear()
                 self._all_saved.set()
