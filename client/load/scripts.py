@@ -17,7 +17,8 @@ from buzzroom.engine.messages.requests import Tap
 from buzzroom.engine.showdown import bot as showdown_bot
 from buzzroom.engine.showdown.messages import ShowdownView
 
-FOUL_REACTION_US = 700 * MS
+# Two hands, as in most real races: the second lands after the verdict, for the photo finish.
+FOUL_REACTIONS_US = (800 * MS, 950 * MS)
 
 V = TypeVar("V", bound=GameView, contravariant=True)
 
@@ -53,7 +54,8 @@ class CaperScript:
         tops = caper_bot.tops_in(view)
         contestants = challenge(tops)
         if self._foul_share and view.live and not contestants and chance.fraction() < self._foul_share:
-            return {chance.choice(list(views)): Plan(Tap(flip=view.flip, action="grab"), FOUL_REACTION_US)}
+            hands = zip(chance.shuffled(list(views)), FOUL_REACTIONS_US, strict=False)
+            return {seat: Plan(Tap(flip=view.flip, action="grab"), after_us) for seat, after_us in hands}
         # Only a contestant, the flipper, or the holder of a twin of the new card can have a plan.
         twins = [seat for seat, face in tops.items() if face == tops.get(view.flipped or "")]
         plans = {
