@@ -110,9 +110,7 @@ class SqliteStore:
             db.execute("UPDATE rooms SET owned = 0 WHERE code = ? AND epoch = ?", (code, epoch))
 
     async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
-        await self._writable.wait()
-        with self._errors(), self._pair[0] as db:
-            db.execute("BEGIN IMMEDIATE")
+        async with self._writing() as db:
             now_s = self._wall_s()
             return [_commit(db, commit, now_s, now_s + ttl_s) for commit in commits]
 

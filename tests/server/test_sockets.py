@@ -11,7 +11,7 @@ from buzzroom.server.link import CHECK_US, DEAD_AFTER_CHECKS, PING_AFTER_CHECKS,
 from buzzroom.server.runner import Runner
 from buzzroom.server.socket_protocol import DirectSocket
 from support.proxy import FaultProxy
-from support.sockets import Phone, eventually, new_room, play_all, table
+from support.sockets import Phone, eventually, metric, new_room, play_all, table
 
 
 @pytest.mark.parametrize("game", ["caper", "showdown"])
@@ -111,6 +111,40 @@ async def test_nobody_is_told_of_a_change_until_it_is_stored(serving):
             await asyncio.wait_for(phones[0].hear("game"), 0.01)
         node.store._writable.set()
         assert [(await phones[0].next())["type"] for _ in range(2)] == ["game", "synced"]
+
+
+async def test_a_busy_node_stores_each_slots_changes_together(serving, monkeypatch):
+    async with serving() as node, table(node.url) as one, table(node.url) as other:
+        monkeypatch.setattr("buzzroom.server.tenure.BUSY_ROOMS", 1)
+        await one[0].say("handicap", id=one[0].id, ms=1)
+        await one[0].hear("room", lambda room: room["players"][0]["handicap_ms"])
+        before = await metric(node.url, "buzzroom_store_latency_seconds_count")
+        for phones in (one, other):
+            await phones[0].say("flip", flip=0)
+        await eventually(lambda: len(node.tenure._unsaved) == 2)
+        monkeypatch.undo()
+        node.clock.advance(0.008)
+        for phones in (one, other):
+            await phones[1].hear("game", lambda game: game["flip"] == 1)
+        assert await metric(node.url, "buzzroom_store_latency_seconds_count") == before + 1
+
+
+async def test_latency_is_counted_in_its_bucket(serving):
+    async def counted():
+        buckets = (f'buzzroom_action_latency_seconds_bucket{{le="{le}"}}' for le in (0.025, 0.05, "+Inf"))
+        return [await metric(node.url, name) for name in (*buckets, "buzzroom_action_latency_seconds_sum")]
+
+    async with serving() as node, table(node.url) as phones:
+        before = await counted()
+        node.store._writable.clear()
+        await phones[0].say("flip", flip=0)
+        await eventually(lambda: any(runner._in_flight for runner in node.tenure.runners.values()))
+        node.clock.advance(0.05)
+        node.store._writable.set()
+        await phones[1].hear("game")
+        assert [now - then for now, then in zip(await counted(), before, strict=True)] == pytest.approx(
+            [0, 1, 1, 0.05]
+        )
 
 
 async def test_bad_messages_get_an_error_and_the_socket_lives_on(server):

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -162,6 +163,21 @@ async def test_the_write_ahead_log_stays_bounded_under_constant_writes(tmp_path)
         await asyncio.sleep(0)
     await checkpoint
     assert (tmp_path / "rooms.sqlite3-wal").stat().st_size < 3000 * 9000 / 4
+    await store.close()
+
+
+async def test_commits_do_not_wait_for_a_slow_flush(tmp_path):
+    store, disk = SqliteStore(tmp_path), threading.Event()
+    await store.open()
+    epoch = (await claimed(store)).epoch
+    store._thread.submit(disk.wait, 20)
+    restart = asyncio.create_task(store._restart_log(patience_s=0))
+    await asyncio.sleep(0)
+    assert not store._writable.is_set()
+    assert await store.commit([Commit("BCDF", epoch, 1, b"one", 0, [b"a"])], HOUR) == [True]
+    assert not restart.done()
+    disk.set()
+    assert await restart is False
     await store.close()
 
 
