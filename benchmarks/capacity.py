@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from benchmarks.play import play_on_sqlite
+from benchmarks.play import STACKED_DECK, play_on_sqlite
 from benchmarks.rig import Figures, Sizes
 
 
@@ -25,14 +25,15 @@ def scale(sizes: Sizes) -> Figures:
     }
 
 
-def split(sizes: Sizes) -> dict[str, float]:
+def apart(sizes: Sizes) -> Figures:
     """Parts a flip's cost from a race's, with three runs: idle, normal, and a race on every reveal.
 
     Above the idle run, CPU = flips x a + races x b in both others, which gives b. A flip is then charged all
-    that is not races, idle cost included, as a peer's action is.
+    that is not races, idle cost included, as a peer's action is. A fourth run has no races at all.
     """
     normal, raced = play_on_sqlite(sizes), play_on_sqlite(sizes, foul_share=1)
     idle = play_on_sqlite(sizes, playing=False).cores
+    stacked = play_on_sqlite(sizes, launcher=STACKED_DECK)
     (flips, races), (other_flips, other_races) = (
         (w.per_s("flips"), w.per_s("races")) for w in (normal, raced)
     )
@@ -40,14 +41,13 @@ def split(sizes: Sizes) -> dict[str, float]:
         other_races * flips - races * other_flips
     )
     return {
+        **normal.figures(),
         "us_per_flip": 1e6 * (normal.cores - races * race_s) / flips,
         "us_per_race": 1e6 * race_s,
+        "stacked_us_per_flip": stacked.us_per_flip,
+        "stacked_flips_per_s": stacked.per_s("flips"),
         "idle_cores": idle,
         "raced_cores": raced.cores,
         "raced_flips_per_s": other_flips,
         "raced_races_per_s": other_races,
     }
-
-
-def apart(sizes: Sizes) -> Figures:
-    return {**cpu(sizes), **split(sizes)}

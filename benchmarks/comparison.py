@@ -6,10 +6,10 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
-from benchmarks.capacity import split
-from benchmarks.play import play_on_sqlite
+from benchmarks.capacity import apart
 from benchmarks.rig import SEATS, Figures, Sizes, on_server_core, read
 from buzzroom.client.local_server import free_port, listening
 
@@ -98,17 +98,35 @@ def measure(peer: Peer, sizes: Sizes, rate: float) -> dict[str, Any]:
     return {**figures, "fell_behind_at_per_s": missed}
 
 
+def medians(rounds: list[dict[str, Any]]) -> dict[str, Any]:
+    """The median of each measurement, and each round's own value where that is CPU or is no measurement."""
+    figures: dict[str, Any] = {}
+    for name, first in rounds[0].items():
+        values = [each[name] for each in rounds]
+        figures[name] = median(values) if isinstance(first, float) else values
+        if "us_per_" in name:
+            figures[f"{name}_by_round"] = [round(value) for value in values]
+    return figures
+
+
 def peers(sizes: Sizes) -> Figures:
+    """Takes turns, round after round, because a shared machine's speed drifts from minute to minute."""
     install()
-    ours, parts = play_on_sqlite(sizes), split(sizes)
+    rounds: dict[str, list[dict[str, Any]]] = {name: [] for name in ("buzzroom", *PEERS)}
+    for _ in range(sizes.rounds):
+        rounds["buzzroom"].append(apart(sizes))
+        for name, peer in PEERS.items():
+            rounds[name].append(measure(peer, sizes, rounds["buzzroom"][-1]["flips_per_s"]))
+    ours = medians(rounds["buzzroom"])
     node = subprocess.run(["node", "--version"], check=True, capture_output=True, text=True).stdout.strip()
-    figures: Figures = {"node": node, "buzzroom": {**ours.figures(), **parts}}
-    for name, peer in PEERS.items():
-        theirs = measure(peer, sizes, ours.per_s("flips"))
+    figures: Figures = {"node": node, "buzzroom": ours}
+    for name in PEERS:
+        theirs = medians(rounds[name])
         figures[name] = {
             **theirs,
-            "buzzroom_flip_cpu_ratio": parts["us_per_flip"] / theirs["us_per_action"],
-            "buzzroom_all_cpu_ratio": ours.us_per_flip / theirs["us_per_action"],
-            "buzzroom_memory_ratio": ours.kib_per_player / theirs["kib_per_player"],
+            "buzzroom_flip_cpu_ratio": ours["us_per_flip"] / theirs["us_per_action"],
+            "buzzroom_stacked_cpu_ratio": ours["stacked_us_per_flip"] / theirs["us_per_action"],
+            "buzzroom_all_cpu_ratio": ours["all_cpu_us_per_flip"] / theirs["us_per_action"],
+            "buzzroom_memory_ratio": ours["kib_per_player"] / theirs["kib_per_player"],
         }
     return figures

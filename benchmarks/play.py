@@ -1,9 +1,10 @@
 """Plays real Caper at party pace against Buzzroom, and reads the servers' CPU and memory meanwhile."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from pathlib import Path
 
 from benchmarks.rig import SEATS, Figures, Reading, Sizes, on_server_core, read
 from buzzroom.client.load.report import Report, Second
@@ -12,6 +13,7 @@ from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.local_server import local_server
 
 ROOMS_A_SECOND = 25
+STACKED_DECK = (sys.executable, str(Path(__file__).with_name("stacked_deck.py")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +96,9 @@ def play(
     )
 
 
-@cache
-def play_on_sqlite(sizes: Sizes, playing: bool = True, foul_share: float = 0) -> Window:
-    """A fresh server with its default store. Parts that need the same run share it."""
-    with local_server(launcher=on_server_core()) as server:
+def play_on_sqlite(
+    sizes: Sizes, playing: bool = True, foul_share: float = 0, launcher: Sequence[str] = ()
+) -> Window:
+    """A fresh server with its default store."""
+    with local_server(launcher=[*on_server_core(), *launcher]) as server:
         return play([server.url], [server.pid], sizes, playing, foul_share)

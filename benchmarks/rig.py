@@ -19,6 +19,7 @@ class Sizes:
     warm_up_s: int
     races: int
     soak_s: int
+    rounds: int
 
 
 class Reading(NamedTuple):

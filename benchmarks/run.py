@@ -59,11 +59,14 @@ def main() -> None:
     parser.add_argument("--warm-up", type=positive, default=5, help="seconds between the ramp and the window")
     parser.add_argument("--races", type=positive, default=1000, help="for each pair of links, under load")
     parser.add_argument("--soak-seconds", type=positive, default=1200)
+    parser.add_argument("--rounds", type=positive, default=3, help="of the comparison with the peers")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {min(unknown)}")
-    sizes = Sizes(options.rooms, options.seconds, options.warm_up, options.races, options.soak_seconds)
+    sizes = Sizes(
+        options.rooms, options.seconds, options.warm_up, options.races, options.soak_seconds, options.rounds
+    )
     machine = {"system": platform.platform(), "cores": os.cpu_count(), "python": platform.python_version()}
     results: Figures = {"machine": machine, "sizes": asdict(sizes)}
     # Being terminated must stop the servers too, as Ctrl-C does.
