@@ -79,7 +79,7 @@ class Clock:
             now_us = self.now_us()
             self.stalled_since(began_us, now_us)
             lag_us = max(now_us - began_us - BEAT_US, 0)
-            metrics.LOOP_LAG.add(lag_us)
+            metrics.LOOP_LAG.observe(lag_us / SECOND)
             self._lag_us += _SMOOTHING * (min(lag_us, 2 * BEAT_US) - self._lag_us)
             cpu_share = (time.thread_time() - cpu_began_s) * SECOND / (now_us - began_us)
             self._cpu_share += _SMOOTHING * (cpu_share - self._cpu_share)

@@ -4,6 +4,7 @@ import logging
 from typing import Protocol
 
 from buzzroom.engine.deck import Deck
+from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import Verdict
 from buzzroom.engine.room.inputs import Arrived, Dropped, Input, Recovered, Said, Stalled, Tick
@@ -118,7 +119,7 @@ class Runner:
         if self._queued and not self._journal:
             self._deliver_queued()
         self.stored_us = self._owner.clock.now_us()
-        metrics.ACTION_LATENCY.add(self.stored_us - self._flight_us)
+        metrics.ACTION_LATENCY.observe((self.stored_us - self._flight_us) / SECOND)
 
     def stop(self) -> list[Link]:
         """Ends the runner, with whatever was not yet stored unsaid, and gives up its links."""

@@ -120,7 +120,7 @@ class Tenure:
         del self._unsaved[:MOST_COMMITS_AT_ONCE]
         began_us = self.clock.now_us()
         results = await self._store.commit([runner.begin_commit() for runner in runners], self._room_ttl_s)
-        metrics.STORE_LATENCY.add(self.clock.now_us() - began_us)
+        metrics.STORE_LATENCY.observe((self.clock.now_us() - began_us) / SECOND)
         for runner, stored in zip(runners, results, strict=True):
             if stored:
                 runner.end_commit()
