@@ -1,6 +1,7 @@
 """Reads text that is not JSON: decides whether it is a table, with which separator, or a list."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -16,7 +17,7 @@ from buzzroom.server.decks.tables import read_table
 _SEPARATORS = "\t;,|"
 _SEP_LINE = re.compile(r'\A\n*"?sep=([^\w\n" ])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _MARKDOWN_RULE = re.compile(r"^\|[-:| ]+$", re.MULTILINE)
-_QUOTED_LINE = re.compile(r'"((?:[^"]++|"")*+)"')
+_LINE_OR_CELL = re.compile(r'[^\S\n]*+"((?:[^"]++|"")*+)"[^\S\n]*+(?:\n|\Z)|(.*)\n?')
 
 
 def read_plain_text(text: str, cards: Collector) -> None:
@@ -26,15 +27,14 @@ def read_plain_text(text: str, cards: Collector) -> None:
         separators, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     tops = {separator: _top_rows(text, separator) for separator in separators}
     tables = [(separator, layout) for separator, top in tops.items() if (layout := clear_layout(top))]
-    lines = text.split("\n")
-    if not tables and not any(map(is_list_marker, lines)):
+    if not tables and not any(map(is_list_marker, text.split("\n"))):
         tables = [(separator, layout) for separator, top in tops.items() if (layout := one_kind_layout(top))]
     if tables:
         # The highest header wins: further down, a card may look like one under another separator.
         separator, layout = min(tables, key=lambda table: table[1].header.number if table[1].header else 0)
         _read_delimited(text, separator, layout, cards)
     else:
-        read_list(enumerate(map(_unquoted, lines), 1), cards)
+        read_list(_lines(text, cards), cards)
 
 
 def _top_rows(text: str, separator: str) -> list[Row]:
@@ -72,7 +72,13 @@ def _refuse_split_cards(rows: list[Row], separator: str, layout: Layout) -> None
             )
 
 
-def _unquoted(line: str) -> str:
-    """A one-column CSV has no separator to give it away, but still quotes its cells."""
-    quoted = _QUOTED_LINE.fullmatch(line.strip())
-    return unguard(quoted[1].replace('""', '"') if quoted else line)
+def _lines(text: str, cards: Collector) -> Iterator[tuple[int, str]]:
+    """A one-column CSV has no separator to give it away, but still quotes its cells, line breaks and all."""
+    number = 1
+    for match in _LINE_OR_CELL.finditer(text):
+        quoted, bare = match.groups()
+        last = number + (quoted or "").count("\n")
+        if last > number:
+            cards.note(f"Line {number}: read as one card up to line {last}, where its quotation marks close.")
+        yield number, unguard(bare if quoted is None else quoted.replace('""', '"'))
+        number = last + 1

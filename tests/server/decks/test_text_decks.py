@@ -80,6 +80,15 @@ def test_a_single_column_needs_no_separator() -> None:
     assert read_deck(b'Twists\n"wet, cold"\nhot, dry').deck.twists == ("wet, cold", "hot, dry")
 
 
+def test_a_line_break_in_a_single_columns_cell_does_not_split_the_card() -> None:
+    reading = read_deck(b'Twists\r\n"on ""big""\r\nstilts"\r\n"Boo" said the goose\r\nwet\r\nwet')
+    assert reading.deck.twists == ('on "big" stilts', '"Boo" said the goose', "wet")
+    assert reading.notes == [
+        "Line 2: read as one card up to line 3, where its quotation marks close.",
+        'Line 6: skipped "wet", a duplicate of line 5.',
+    ]
+
+
 def test_a_repeated_json_key_loses_no_cards() -> None:
     assert read_deck(b'{"twists": ["a"], "twists": ["b", 42]}').deck.twists == ("a", "b", "42")
 
