@@ -1,4 +1,4 @@
-"""Both games, played to the end on a phone-sized page in Firefox and in WebKit."""
+"""Both games, played to the end in Firefox and in WebKit: on a phone, on a tablet and as the big screen."""
 
 import asyncio
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from browser.moves import act_in_showdown, challenge_in
 from browser.party import PATIENCE_S, until
+from PIL import ImageGrab
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
@@ -21,6 +22,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from buzzroom.client import Client, Start, connect, create_room
 from support.server import program
 
+WINDOWS = {"phone": (450, 800), "tablet": (820, 1180), "tv": (1920, 1080)}
+RECTANGLE = ("x", "y", "width", "height")
 WATCH_FOR_ERRORS = """
     window.faults = [];
     addEventListener("error", (event) => faults.push(event.message));
@@ -41,23 +44,28 @@ def firefox() -> Iterator[WebDriver]:
 
 @contextmanager
 def webkit() -> Iterator[WebDriver]:
-    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"]
+    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1920x1280x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as display:
         try:
             assert display.stdout
-            environment = {
-                **os.environ,
-                "DISPLAY": f":{display.stdout.readline().strip()}",
-                "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
-            }
+            screen = f":{display.stdout.readline().strip()}"
+            environment = {**os.environ, "DISPLAY": screen, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
             service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=environment)
             with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
+
+                def grab(path: Path) -> None:
+                    driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0], 50))")
+                    x, y, width, height = (driver.get_window_rect()[name] for name in RECTANGLE)
+                    ImageGrab.grab((x, y, x + width, y + height), xdisplay=screen).save(path)
+
+                # The driver's own screenshots can hang for a minute when they are large.
+                driver.save_screenshot = grab
                 yield driver
         finally:
             display.terminate()
 
 
-class Phone:
+class Device:
     """Selenium blocks, so it runs on a thread while the other players' sockets stay served."""
 
     def __init__(self, driver: WebDriver, pictures: Path) -> None:
@@ -88,71 +96,84 @@ class Phone:
         await self.find(".lobby .cover svg")
         await self.photograph("lobby")
 
+    async def show(self, url: str) -> None:
+        await asyncio.to_thread(self.driver.get, url)
+        self.driver.execute_script(WATCH_FOR_ERRORS)
+        await self.find(".lobby .cover svg")
+        await self.photograph("lobby")
+
 
 @pytest.fixture(scope="module", params=[firefox, webkit])
 def driver(request: pytest.FixtureRequest) -> Iterator[WebDriver]:
     with request.param() as driver:
-        driver.set_window_size(450, 800)
         yield driver
 
 
-@pytest.fixture
+@pytest.fixture(params=WINDOWS)
 async def seats(
-    game: str, driver: WebDriver, port: int, tmp_path: Path
-) -> AsyncIterator[tuple[Phone, list[Client]]]:
-    url, phone = f"http://127.0.0.1:{port}", Phone(driver, tmp_path)
+    request: pytest.FixtureRequest, game: str, driver: WebDriver, port: int, tmp_path: Path
+) -> AsyncIterator[tuple[Device, list[Client]]]:
+    url, device = f"http://127.0.0.1:{port}", Device(driver, tmp_path)
+    driver.set_window_size(*WINDOWS[request.param])
     patient = {"waits": "long"} if game == "caper" else {"timers": "off"}
     room = await create_room(url, game, {"pace": "instant", "seed": 1, **patient})
     async with AsyncExitStack() as stack:
         host = await stack.enter_async_context(
             connect(url, room.code, name="Ben", host_token=room.host_token)
         )
-        other = await stack.enter_async_context(connect(url, room.code, name="Cy"))
-        await phone.join(f"{url}/?room={room.code}")
+        names = ("Cy", "Ana") if request.param == "tv" else ("Cy",)
+        others = [await stack.enter_async_context(connect(url, room.code, name=name)) for name in names]
+        if request.param == "tv":
+            await device.show(f"{url}/?room={room.code}&screen")
+            await until(lambda: host.room.tv)
+        else:
+            await device.join(f"{url}/?room={room.code}")
         await host.send(Start())
-        await until(lambda: host.game and other.game)
-        yield phone, [host, other]
+        await until(lambda: all(client.game for client in (host, *others)))
+        yield device, [host, *others]
     assert driver.execute_script("return faults") == []
 
 
 @pytest.mark.parametrize("game", ["caper"])
-async def test_caper(seats: tuple[Phone, list[Client]]) -> None:
-    phone, (host, other) = seats
-    others = {client.id: client for client in (host, other)}
+async def test_caper(seats: tuple[Device, list[Client]]) -> None:
+    device, clients = seats
+    host, others = clients[0], {client.id: client for client in clients}
     while not (view := host.game.model_dump())["winners"]:
         table, challenge = f".caper[data-flip='{view['flip']}']", challenge_in(view)
+        if view["flip"] == 12:
+            await device.find(table)
+            await device.photograph("caper")
         if mine := [action for seat, action in challenge.items() if seat not in others]:
-            await phone.find(table)
-            if view["flip"] < 25:
-                await phone.photograph("caper")
-            await phone.click(f".buzzer[data-action={mine[0]}]")
+            await device.find(table)
+            await device.click(f".buzzer[data-action={mine[0]}]")
         elif challenge:
             racer = min(challenge)
             await others[racer].tap(challenge[racer], flip=view["flip"])
         elif view["turn"] in others:
             await others[view["turn"]].send({"type": "flip", "flip": view["flip"]})
         elif any(seat["deck"] for seat in view["seats"]):
-            await phone.click(f"{table} .caper-flip[aria-disabled=false]")
+            await device.click(f"{table} .caper-flip[aria-disabled=false]")
         await until(lambda view=view: host.game.seq > view["seq"])
-    await phone.find(".podium")
-    await phone.photograph("results")
-    assert next(record for record in host.room.records if record.id not in others).won > 0
+    await device.find(".podium")
+    await device.photograph("results")
+    assert all(record.won for record in host.room.records if record.id not in others)
 
 
 @pytest.mark.parametrize("game", ["showdown"])
-async def test_showdown(seats: tuple[Phone, list[Client]]) -> None:
-    phone, (host, other) = seats
-    others = {client.id: client for client in (host, other)}
+async def test_showdown(seats: tuple[Device, list[Client]]) -> None:
+    device, clients = seats
+    host, others = clients[0], {client.id: client for client in clients}
     while not (view := host.game.model_dump())["winners"]:
         stage = f".showdown[data-round='{view['round']}'][data-step={view['step']}]"
+        if view["waiting"] and view["round"] == 2:
+            await device.find(stage)
+            await device.photograph(view["step"])
         if view["waiting"] and view["waiting"][0] in others:
             await act_in_showdown(others[view["waiting"][0]], view)
         elif view["waiting"]:
-            await phone.find(stage)
-            await phone.photograph(view["step"])
-            await phone.click(f"{stage} :is(button.slip, button.pair)")
+            await device.click(f"{stage} :is(button.slip, button.pair)")
             if view["step"] in ("case", "judge"):
-                await phone.click(f"{stage} .decision button:enabled")
+                await device.click(f"{stage} .decision button:enabled")
         await until(lambda view=view: host.game.seq > view["seq"])
-    await phone.find(".podium")
+    await device.find(".podium")
     assert sum(view["trophies"].values()) == 15
