@@ -26,6 +26,7 @@ const ICONS = {
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
   leave: "M10 4H4v16h6M10 12h11M17 8l4 4-4 4",
+  good: "M5 19v-4M12 19v-9M19 19V5",
   fair: "M5 19v-4M12 19v-9M19 19v-.1",
   poor: "M5 19v-4M12 19v-.1M19 19v-.1M19 5v8",
 };

@@ -3,7 +3,8 @@
 import { clockGapMs, jumpedSince, RoomClock } from "./clock.js";
 
 const TICK_MS = 150;
-const HEARTBEAT_MS = 2000;
+const CLOCK_PROBE_MS = 2000;
+const QUIET_MS = 4000;
 const BURST_PROBES = 8;
 const DEAD_AFTER_MS = 5000;
 const DEAD_AFTER_WAKING_MS = 1000;
@@ -30,6 +31,8 @@ export class Connection {
     this.retryAtMs = 0;
     this.answerByMs = Infinity;
     this.probedAtMs = 0;
+    this.heardAtMs = 0;
+    this.keepsTime = true;
     this.burst = 0;
     this.tickedAtMs = performance.now();
     this.gapMs = clockGapMs();
@@ -72,6 +75,8 @@ export class Connection {
   /** @param {Wire.Event} message */
   receive(message) {
     this.answerByMs = Infinity;
+    this.heardAtMs = performance.now();
+    if (message.type === "room") this.keepTime(message.screens.length > 0);
     if (message.type === "synced") this.clock.sample(message, performance.now());
     if (message.type === "waiting") this.welcomed = false;
     if (message.type === "welcome") {
@@ -91,7 +96,20 @@ export class Connection {
     else if (!this.socket) {
       if (now >= this.retryAtMs) this.open();
     } else if (now >= this.answerByMs) this.retry();
-    else if (this.burst > 0 || now - this.probedAtMs >= HEARTBEAT_MS) this.probe(DEAD_AFTER_MS);
+    else if (this.burst > 0 || now >= this.nextProbeMs) this.probe(DEAD_AFTER_MS);
+  }
+
+  /** Only TV play needs the room's clock. Otherwise any message is proof of life, and spares the server a probe. */
+  get nextProbeMs() {
+    if (this.keepsTime) return this.probedAtMs + CLOCK_PROBE_MS;
+    return Math.max(this.probedAtMs, this.heardAtMs) + QUIET_MS;
+  }
+
+  /** @param {boolean} wanted */
+  keepTime(wanted) {
+    // Samples from before a big screen came may have drifted.
+    if (wanted && !this.keepsTime) this.resync();
+    this.keepsTime = wanted;
   }
 
   wake() {

@@ -72,13 +72,14 @@ function roster({ room, session, info }) {
     h(
       "ul.roster",
       { class: room.players.length > 6 && "crowded" },
-      room.players.map(({ id, wins, reaction_us }) =>
+      room.players.map(({ id, wins, reaction_us, connected, bot }) =>
         h(
           "li",
           { key: id, class: id === session.you && "mine" },
           player(session, id),
           h(
             "span.marks",
+            info.races && connected && !bot && !session.grades[id] && mark("good", t("mark.good")),
             id === room.host && mark("crown", t("mark.host")),
             id === room.first && h("span.mark", t("mark.first")),
             wins > 0 && h("span.mark", t("wins", { n: wins })),

@@ -32,17 +32,28 @@ async def test_a_phone_that_slept_on_a_dead_socket_is_back_with_its_hand(party: 
         await ana.page.close()
 
 
-async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(party: Party) -> None:
-    await party.host("caper")
-    async with FaultProxy(party.port, idle_s=4.5) as proxy:
+@pytest.mark.parametrize("host_name", ["", "Ben"], ids=["with a big screen", "phones only"])
+async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(party: Party, host_name: str) -> None:
+    await party.host("caper", name=host_name)
+    async with FaultProxy(party.port, idle_s=6) as proxy:
         ana = await party.join("Ana", port=proxy.port)
-        await asyncio.sleep(6)
+        await asyncio.sleep(8)
         assert ana.sockets == 1
         proxy.idle_s = None
         proxy.freeze()
         await until(lambda: ana.count("welcome") == 2)
-        assert len(ana.room["players"]) == 1
+        assert len(ana.room["players"]) == 1 + bool(host_name)
         await ana.page.close()
+
+
+async def test_a_phone_probes_the_clock_afresh_when_a_big_screen_comes(party: Party) -> None:
+    ana = await party.host("caper", name="Ana")
+    await until(lambda: len(ana.sent("sync")) >= 8)
+    ana.said.clear()
+    await party.extra("TV", role="screen")
+    await until(lambda: len(ana.sent("sync")) >= 8)
+    first, *_, last = (probe["sent_us"] for probe in ana.sent("sync"))
+    assert last - first < 14_000_000, "these came at a heartbeat's pace, and not in a burst"
 
 
 async def test_a_banner_shows_while_offline_and_a_tap_made_then_is_never_sent(party: Party) -> None:
@@ -117,6 +128,10 @@ async def test_a_link_too_poor_for_the_timing_is_marked_and_warned_of(party: Par
     async with FaultProxy(party.port, delay_s=0.05) as proxy:
         far = await party.join("Far", port=proxy.port)
         await far.reads("Weak connection")
+        near = await party.extra("Near")
+        await tv.sees(".roster li:nth-child(2) .mark.good")
+        await expect(tv.page.locator(".roster li:nth-child(1) .mark.good")).to_have_count(0)
+        await near.close()
         await until(lambda: tv.last("links").get("grades") == {far.id: "poor"})
         await tv.sees(".mark.poor")
         await tv.reads("too poor for fair races: Far")
