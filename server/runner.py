@@ -110,7 +110,8 @@ class Runner:
         self._in_flight, self._queued = self._queued, []
         self._seq, self._flight_us = self._seq + 1, self._changed_us
         first_entry = self._room.state.journal_length - len(entries)
-        return Commit(self.code, self.epoch, self._seq, self._room.dump(), first_entry, entries)
+        kept = self._room.fit_in_journal(entries)
+        return Commit(self.code, self.epoch, self._seq, self._room.dump(), first_entry, kept)
 
     def end_commit(self) -> None:
         stored, self._in_flight = self._in_flight or [], None

@@ -61,7 +61,8 @@ class Server(uvicorn.Server):
 def build_node(settings: ServerSettings, clock: Clock) -> Node:
     store: Store = RedisStore(settings.redis) if settings.redis else SqliteStore(settings.data)
     watchers = sys.maxsize if settings.testing else settings.max_spectators
-    return Node(settings, store, House(installed_games(), builtin_deck(), watchers), clock)
+    house = House(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes)
+    return Node(settings, store, house, clock)
 
 
 def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:

@@ -29,6 +29,7 @@ class ServerSettings(BaseSettings):
     join_timeout_s: PositiveFloat = 10
     max_message_bytes: PositiveInt = 4096
     max_backlog_bytes: PositiveInt = 256 * 1024
+    max_journal_bytes: PositiveInt = 32 * 2**20
     messages_per_second: PositiveInt = 40
     max_connections: PositiveInt = 10_000
     max_connections_per_address: PositiveInt = 200

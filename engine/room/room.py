@@ -26,6 +26,7 @@ class House:
     games: Mapping[str, type[Game]]
     deck: Deck
     max_watchers: int
+    max_journal_bytes: int
 
 
 class Room:
@@ -41,6 +42,7 @@ class Room:
         cls, house: House, code: str, game: str, chosen: Mapping[str, Any], host_token: str, seed: str
     ) -> Self:
         state = RoomState(code, game, RoomSettings(), digest(host_token), Chance(seed), Chance(f"{seed}~"))
+        state.journal_space = house.max_journal_bytes
         settings.choose(state, house.games, game, chosen)
         return cls(house, state)
 
@@ -54,6 +56,11 @@ class Room:
         if not outbox.only_game_moved:
             self._dumped, outbox.only_game_moved = snapshot.dump_room(self.state), True
         return snapshot.dump(self.state, self._dumped, play.game if play else None)
+
+    def fit_in_journal(self, entries: list[bytes]) -> list[bytes]:
+        """All of them, or none. A full journal stops for good, so that it never has a gap."""
+        self.state.journal_space -= sum(map(len, entries))
+        return entries if self.state.journal_space >= 0 else []
 
     def apply(self, event: Input, now_us: int) -> list[Send]:
         """May raise `DeckNeeded`, having changed nothing: supply the deck, and apply the input again."""

@@ -37,6 +37,7 @@ def dump(state: RoomState, room: bytes, game: Game | None) -> bytes:
         "now_us": state.now_us,
         "seq": state.seq,
         "journal_length": state.journal_length,
+        "journal_space": state.journal_space,
         "chance": state.chance.draws,
         "jitter": state.jitter.draws,
         "flip": play.flip,
@@ -64,7 +65,7 @@ def load(snapshot: bytes, games: Mapping[str, type[Game]]) -> tuple[RoomState, G
 def _caught_up(room: dict[str, Any], latest: dict[str, Any]) -> dict[str, Any]:
     return {
         **room,
-        **{name: latest[name] for name in ("now_us", "seq", "journal_length")},
+        **{name: latest[name] for name in ("now_us", "seq", "journal_length", "journal_space")},
         **{name: {**room[name], "draws": latest[name]} for name in ("chance", "jitter")},
         "play": {**room.get("play", {}), **{name: latest[name] for name in ("flip", "race_open", "timers")}},
     }

@@ -96,6 +96,8 @@ class RoomState:
     now_us: int = 0
     seq: int = 0
     journal_length: int = 0
+    journal_space: int = 0
+    """Bytes that the journal may still take. Once it is negative, nothing more is recorded."""
     game_starts: list[int] = field(default_factory=list)
     """Where in the journal each game begins."""
     game_ends: list[int] = field(default_factory=list)

@@ -73,6 +73,8 @@ async def download_replay(request: Request, code: str, number: int) -> Response:
     if stop - start > MAX_REPLAY_ENTRIES:
         raise Refusal("too_large", f"A replay may have at most {MAX_REPLAY_ENTRIES:,} entries.")
     entries = await node_of(request).store.journal(state.code, start, stop)
+    if len(entries) < stop - start:
+        raise Refusal("too_large", "This room's journal is full. Start a new room to record more games.")
     return _attachment(replay_file(entries), f"buzzroom-replay-{number}", "json")
 
 

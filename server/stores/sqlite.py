@@ -42,6 +42,9 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _ROOM = "(SELECT id FROM rooms WHERE code = ?)"
+_FENCE = "WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"
+_APPEND = f"INSERT INTO journal (previous, place, entries) SELECT newest, ?, ? FROM rooms {_FENCE}"
+_REPLACE = f"UPDATE rooms SET seq = ?, expires = ?, newest = coalesce(?, newest), snapshot = ? {_FENCE}"
 _NEWEST_FIRST = """
 WITH RECURSIVE chain AS (
     SELECT journal.* FROM journal JOIN rooms ON journal.id = rooms.newest WHERE rooms.code = :code
@@ -243,15 +246,13 @@ class SqliteStore:
 
 def _commit(db: sqlite3.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
     code, epoch, seq, snapshot, first_entry, entries = commit
-    append = """INSERT INTO journal (previous, place, entries)
-        SELECT newest, ?, ? FROM rooms WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"""
-    appended = db.execute(append, (first_entry, b"\n".join(entries), code, epoch, seq - 1, now_s))
-    if not appended.rowcount:
-        repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
-        return db.execute(repeated, (code, epoch, seq)).fetchone() is not None
-    update = "UPDATE rooms SET seq = ?, expires = ?, newest = ?, snapshot = ? WHERE code = ?"
-    db.execute(update, (seq, expires_s, appended.lastrowid, snapshot, code))
-    return True
+    fence, newest = (code, epoch, seq - 1, now_s), None
+    if entries:
+        newest = db.execute(_APPEND, (first_entry, b"\n".join(entries), *fence)).lastrowid
+    if db.execute(_REPLACE, (seq, expires_s, newest, snapshot, *fence)).rowcount:
+        return True
+    repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
+    return db.execute(repeated, (code, epoch, seq)).fetchone() is not None
 
 
 def _checkpoint(db: sqlite3.Connection) -> int:

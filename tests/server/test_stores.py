@@ -9,7 +9,7 @@ from buzzroom.server.stores import Commit, Elsewhere, StoreError
 from buzzroom.server.stores.redis import RedisStore, node_key
 from buzzroom.server.stores.sqlite import SqliteStore
 from support.server import running_redis
-from support.sockets import Phone, eventually, new_room, play_all, request, table
+from support.sockets import Phone, bearer, eventually, new_room, play_all, replay_of, request, table
 
 HOUR = 3600
 
@@ -149,6 +149,34 @@ async def test_a_living_nodes_room_is_not_taken_and_its_keys_share_a_hash_tag(re
     assert await store.claim("BCDF", "two") == Elsewhere("one")
     assert [b"{BCDF}" in key for key in await store.redis.keys("*BCDF*")] == [True] * 3
     await store.close()
+
+
+async def test_a_commit_with_no_entries_stores_only_its_snapshot(store):
+    epoch = (await claimed(store)).epoch
+    await store.commit([Commit("BCDF", epoch, 1, b"one", 0, [b"a"])], HOUR)
+    before = await leftovers(store)
+    commits = [Commit("BCDF", epoch, 2, b"two", 1, []), Commit("BCDF", epoch - 1, 3, b"fenced", 2, [])]
+    assert await store.commit(commits, HOUR) == [True, False]
+    assert (await store.read("BCDF"), await store.journal("BCDF", 0, 9)) == (b"two", [b"a"])
+    assert await leftovers(store) == before
+
+
+async def test_a_room_with_a_full_journal_plays_on_and_keeps_its_earlier_replays(serving):
+    async with serving(testing=True, max_journal_bytes=200_000) as node, table(node.url, seed=1) as phones:
+        host = phones[0]
+        await play_all(phones)
+        first = await replay_of(node.url, host)
+        for ms in range(1, 300):
+            await host.say("handicap", id=host.id, ms=ms % 2)
+            await host.hear("room")
+        await host.say("start")
+        await host.hear("room", lambda room: room["games"] == 2)
+        await host.say("end_game")
+        await host.hear("room", lambda room: room["phase"] == "lobby")
+        second = await request("GET", f"{node.url}/api/rooms/{host.code}/replays/2", headers=bearer(host))
+        assert "journal is full" in second.json()["message"]
+        assert (await replay_of(node.url, host)).content == first.content
+        assert sum(map(len, await node.store.journal(host.code, 0, 10_000))) <= 200_000
 
 
 async def test_the_write_ahead_log_stays_bounded_under_constant_writes(tmp_path):

@@ -69,7 +69,7 @@ class Guest:
 
 class Night:
     def __init__(self, game="caper", players=3, seed="1", deck=None, games=GAMES, watchers=20, **settings):
-        self.house = House(games, deck or deck_of(), watchers)
+        self.house = House(games, deck or deck_of(), watchers, max_journal_bytes=1)
         self.room = Room.create(self.house, "TEST", game, settings, HOST_TOKEN, seed)
         self.now, self.journal, self.guests, self._links = 0, [], {}, count(1)
         self.stored = self.room.dump()
