@@ -1,7 +1,7 @@
 """The default store: one SQLite file.
 
-Commits go to the write-ahead log on the event loop, since they do not wait for the disk. All that does wait
-for it runs on a thread, with a connection of its own.
+Commits go to the write-ahead log on the event loop, since they do not wait for the disk, except for one
+small flush when a quiet log starts again. Checkpoints run on a thread, with a connection of its own.
 """
 
 import asyncio
