@@ -18,7 +18,7 @@ from buzzroom.server.decks import builtin_deck
 from buzzroom.server.games import installed_games
 from buzzroom.server.node import Node
 from buzzroom.server.settings import ServerSettings, comma_list
-from buzzroom.server.socket_protocol import DirectSocket
+from buzzroom.server.socket_protocol import DirectSocket, HttpUntilUpgrade
 from buzzroom.server.stores import Store, StoreError
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.sqlite import SqliteStore
@@ -33,6 +33,7 @@ class Server(uvicorn.Server):
         settings, proxies = node.settings, comma_list(node.settings.trusted_proxies)
         config = uvicorn.Config(
             create_app(node),
+            http=HttpUntilUpgrade,
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
             # Compression costs 50 KiB a connection, and links keep their own, quicker heartbeat.

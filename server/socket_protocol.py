@@ -6,6 +6,7 @@ read and goes straight to a listener, and a view is framed once and written to e
 
 from typing import Any, Protocol, cast
 
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
@@ -31,6 +32,13 @@ class Listener(Protocol):
     def on_oversize(self) -> None: ...
 
     def on_lost(self) -> None: ...
+
+
+class HttpUntilUpgrade(HttpToolsProtocol):
+    def handle_websocket_upgrade(self) -> None:
+        super().handle_websocket_upgrade()
+        # It and its parser refer to each other, and it will hear no `connection_lost` to part them.
+        del self.parser
 
 
 class DirectSocket(WebSocketsSansIOProtocol):

@@ -9,7 +9,7 @@ from websockets.frames import Frame, Opcode
 
 from buzzroom.server.link import CHECK_US, DEAD_AFTER_CHECKS, PING_AFTER_CHECKS, SocketLink
 from buzzroom.server.runner import Runner
-from buzzroom.server.socket_protocol import DirectSocket
+from buzzroom.server.socket_protocol import DirectSocket, HttpUntilUpgrade
 from support.proxy import FaultProxy
 from support.sockets import Phone, eventually, metric, new_room, play_all, table
 
@@ -232,7 +232,8 @@ async def test_heartbeats_find_a_frozen_link_within_ten_seconds_and_keep_a_quiet
 
 async def test_a_finished_party_is_freed_without_the_garbage_collector(serving):
     def alive():
-        return [thing for thing in gc.get_objects() if type(thing) in (SocketLink, DirectSocket, Runner)]
+        kinds = (SocketLink, DirectSocket, Runner, HttpUntilUpgrade)
+        return [thing for thing in gc.get_objects() if type(thing) in kinds]
 
     gc.collect()
     gc.disable()
