@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,6 @@ from buzzroom.client import Client, Start, connect, create_room
 from support.server import program
 
 WINDOWS = {"phone": (450, 800), "tablet": (820, 1180), "tv": (1920, 1080)}
-RECTANGLE = ("x", "y", "width", "height")
 WATCH_FOR_ERRORS = """
     window.faults = [];
     addEventListener("error", (event) => faults.push(event.message));
@@ -55,7 +55,7 @@ def webkit() -> Iterator[WebDriver]:
 
                 def grab(path: Path) -> None:
                     driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0], 50))")
-                    x, y, width, height = (driver.get_window_rect()[name] for name in RECTANGLE)
+                    x, y, width, height = itemgetter("x", "y", "width", "height")(driver.get_window_rect())
                     ImageGrab.grab((x, y, x + width, y + height), xdisplay=screen).save(path)
 
                 # The driver's own screenshots can hang for a minute when they are large.
@@ -86,19 +86,15 @@ class Device:
     async def photograph(self, name: str) -> None:
         await asyncio.to_thread(self.driver.save_screenshot, self.pictures / f"{name}.png")
 
-    async def join(self, url: str) -> None:
+    async def join(self, url: str, name: str | None = None) -> None:
+        """A big screen is asked for no name."""
         await asyncio.to_thread(self.driver.get, url)
         self.driver.execute_script(WATCH_FOR_ERRORS)
-        name = await self.find("[name=name]")
-        name.clear()
-        name.send_keys("Ana")
-        await self.click(".primary")
-        await self.find(".lobby .cover svg")
-        await self.photograph("lobby")
-
-    async def show(self, url: str) -> None:
-        await asyncio.to_thread(self.driver.get, url)
-        self.driver.execute_script(WATCH_FOR_ERRORS)
+        if name:
+            field = await self.find("[name=name]")
+            field.clear()
+            field.send_keys(name)
+            await self.click(".primary")
         await self.find(".lobby .cover svg")
         await self.photograph("lobby")
 
@@ -124,10 +120,10 @@ async def seats(
         names = ("Cy", "Ana") if request.param == "tv" else ("Cy",)
         others = [await stack.enter_async_context(connect(url, room.code, name=name)) for name in names]
         if request.param == "tv":
-            await device.show(f"{url}/?room={room.code}&screen")
+            await device.join(f"{url}/?room={room.code}&screen")
             await until(lambda: host.room.tv)
         else:
-            await device.join(f"{url}/?room={room.code}")
+            await device.join(f"{url}/?room={room.code}", "Ana")
         await host.send(Start())
         await until(lambda: all(client.game for client in (host, *others)))
         yield device, [host, *others]
@@ -156,7 +152,9 @@ async def test_caper(seats: tuple[Device, list[Client]]) -> None:
         await until(lambda view=view: host.game.seq > view["seq"])
     await device.find(".podium")
     await device.photograph("results")
-    assert all(record.won for record in host.room.records if record.id not in others)
+    own_wins = [record.won > 0 for record in host.room.records if record.id not in others]
+    assert own_wins == ([] if host.room.screens else [True])
+    assert len(host.room.records) == 3
 
 
 @pytest.mark.parametrize("game", ["showdown"])

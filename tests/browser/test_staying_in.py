@@ -32,10 +32,12 @@ async def test_a_phone_that_slept_on_a_dead_socket_is_back_with_its_hand(party: 
         await ana.page.close()
 
 
-@pytest.mark.parametrize("host_name", ["", "Ben"], ids=["with a big screen", "phones only"])
-async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(party: Party, host_name: str) -> None:
+@pytest.mark.parametrize(("host_name", "idle_s"), [("", 4.5), ("Ben", 6)], ids=["big screen", "phones only"])
+async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(
+    party: Party, host_name: str, idle_s: float
+) -> None:
     await party.host("caper", name=host_name)
-    async with FaultProxy(party.port, idle_s=6) as proxy:
+    async with FaultProxy(party.port, idle_s=idle_s) as proxy:
         ana = await party.join("Ana", port=proxy.port)
         await asyncio.sleep(8)
         assert ana.sockets == 1
