@@ -43,7 +43,7 @@ def serve(
 
     from buzzroom.engine.parsing import explain
     from buzzroom.server import serving
-    from buzzroom.server.logs import configure_logs
+    from buzzroom.server.runtime.logs import configure_logs
     from buzzroom.server.settings import ServerSettings
 
     try:
@@ -61,7 +61,7 @@ def serve(
 def _invite(settings: "ServerSettings", port: int) -> None:
     import segno
 
-    from buzzroom.server.addresses import listening_addresses
+    from buzzroom.server.routes.addresses import listening_addresses
 
     best, *others = listening_addresses(settings, port)
     if settings.json_logs:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from buzzroom.server.schema import protocol_schema
+from buzzroom.server.routes.schema import protocol_schema
 
 TARGET = Path(__file__).parent.parent / "web" / "messages.d.ts"
 PRIMITIVES = {

@@ -12,11 +12,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
 from buzzroom.engine.room.outbox import error_for
-from buzzroom.server.assets import load_assets
 from buzzroom.server.node import Node
-from buzzroom.server.ports import encode
 from buzzroom.server.routes import files, operations, pages, rooms, socket
-from buzzroom.server.schema import protocol_schema
+from buzzroom.server.routes.assets import load_assets
+from buzzroom.server.routes.schema import protocol_schema
+from buzzroom.server.sockets.ports import encode
 from buzzroom.server.stores import StoreError
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.server import metrics
-from buzzroom.server.clock import Clock
+from buzzroom.server.runtime import metrics
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
 
 MINUTE = 60 * SECOND

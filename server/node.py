@@ -1,4 +1,4 @@
-"""One server process: its sockets, its store, and a tenure of rooms that starts over if the store fails."""
+"""One server process: its sockets, its store, and a registry of rooms that starts over if the store fails."""
 
 import asyncio
 import logging
@@ -10,15 +10,16 @@ from typing import Any
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.room import House, Room
-from buzzroom.server import codes, metrics
-from buzzroom.server.clock import Clock
+from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits
-from buzzroom.server.link import CHECK_US, SocketLink
-from buzzroom.server.relay import Relay
+from buzzroom.server.rooms import codes
+from buzzroom.server.rooms.registry import RoomRegistry
+from buzzroom.server.runtime import metrics
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
+from buzzroom.server.sockets.link import CHECK_US, SocketLink
 from buzzroom.server.stores import Store, StoreError
 from buzzroom.server.stores.redis import RedisStore
-from buzzroom.server.tenure import Tenure
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +37,12 @@ class Node:
         self.limits = Limits(settings, clock)
         self.links: set[SocketLink] = set()
         self.stored_rooms = 0
-        self.tenure: Tenure | None = None
+        self.registry: RoomRegistry | None = None
         self._relay_name: str | None = None
         self._began = asyncio.Event()
         self._keeper: asyncio.Task[None] | None = None
         self._is_leaving = False
-        metrics.ROOMS.set_function(lambda: len(self.tenure.runners) if self.tenure else 0)
+        metrics.ROOMS.set_function(lambda: len(self.registry.runners) if self.registry else 0)
         metrics.STORED_ROOMS.set_function(lambda: self.stored_rooms)
         metrics.CONNECTIONS.set_function(lambda: len(self.links))
 
@@ -51,7 +52,7 @@ class Node:
         try:
             await self.store.open()
             async with asyncio.TaskGroup() as tasks:
-                self._keeper = tasks.create_task(self._keep_tenure())
+                self._keeper = tasks.create_task(self._keep_registry())
                 jobs = [
                     self._keeper,
                     tasks.create_task(self.clock.watch()),
@@ -67,17 +68,17 @@ class Node:
 
     async def hand_over(self) -> None:
         """Stores what is unsaved and gives up every room. The closes that follow are no disconnects."""
-        if self.tenure:
+        if self.registry:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.tenure.all_saved(), HAND_OVER_S)
+                await asyncio.wait_for(self.registry.all_saved(), HAND_OVER_S)
         self._is_leaving = True
         if self._keeper:
             self._keeper.cancel()
             await asyncio.wait([self._keeper])
 
     def route(self, link: SocketLink) -> None:
-        if self.tenure:
-            self.tenure.route(link)
+        if self.registry:
+            self.registry.route(link)
         elif not self._is_leaving:
             link.wait()
 
@@ -103,11 +104,11 @@ class Node:
                     return code, host_token
         raise Refusal("server_full", "This server has no room codes left.")
 
-    async def _keep_tenure(self) -> None:
+    async def _keep_registry(self) -> None:
         trouble = ""
         while True:
             try:
-                await self._hold_tenure()
+                await self._run_registry()
             except* Exception as failures:
                 failure = _first(failures)
                 metrics.STORE_FAILURES.inc()
@@ -117,35 +118,35 @@ class Node:
                     log.error("Rooms are paused. %s", trouble, exc_info=unforeseen)
             await asyncio.sleep(RETRY_S)
 
-    async def _hold_tenure(self) -> None:
+    async def _run_registry(self) -> None:
         await self.store.open()
         tasks = asyncio.TaskGroup()
-        tenure = Tenure(self.store, self.house, self.clock, self.settings.room_ttl_s, tasks)
+        registry = RoomRegistry(self.store, self.house, self.clock, self.settings.room_ttl_s, tasks)
         try:
             if isinstance(self.store, RedisStore):
-                tenure.relay = Relay(self.store, tenure.load)
-                await tenure.relay.open(self._relay_name)
-                self._relay_name = tenure.relay.name
+                registry.relay = Relay(self.store, registry.load)
+                await registry.relay.open(self._relay_name)
+                self._relay_name = registry.relay.name
             async with tasks:
                 for job in (
-                    tenure.keep_committing(),
-                    tenure.keep_tidy(),
+                    registry.keep_committing(),
+                    registry.keep_tidy(),
                     self.store.maintain(),
                     self._sweep(),
                 ):
                     tasks.create_task(job)
-                if tenure.relay:
-                    tasks.create_task(tenure.relay.run())
-                self.tenure = tenure
+                if registry.relay:
+                    tasks.create_task(registry.relay.run())
+                self.registry = registry
                 self._began.set()
                 log.info("Taking rooms")
                 self._route_the_roomless()
         finally:
-            self.tenure = None
-            tenure.end()
+            self.registry = None
+            registry.end()
             self._route_the_roomless()
-            if tenure.relay:
-                await tenure.relay.close()
+            if registry.relay:
+                await registry.relay.close()
 
     def _route_the_roomless(self) -> None:
         for link in [link for link in self.links if link.needs_room]:

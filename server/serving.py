@@ -12,13 +12,13 @@ import uvicorn
 
 from buzzroom.engine.room.room import House
 from buzzroom.server.app import create_app
-from buzzroom.server.clock import Clock
-from buzzroom.server.collector import tame_collector
 from buzzroom.server.decks import builtin_deck
 from buzzroom.server.games import installed_games
 from buzzroom.server.node import Node
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.collector import tame_collector
 from buzzroom.server.settings import ServerSettings, comma_list
-from buzzroom.server.socket_protocol import DirectSocket, HttpUntilUpgrade
+from buzzroom.server.sockets.protocol import DirectSocket, HttpUntilUpgrade
 from buzzroom.server.stores import Store, StoreError
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.sqlite import SqliteStore

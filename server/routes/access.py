@@ -8,11 +8,11 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.state import RoomState
-from buzzroom.server.codes import read_code
 from buzzroom.server.limits import Visitor, over_limit
-from buzzroom.server.link import NO_SUCH_ROOM
 from buzzroom.server.node import Node
+from buzzroom.server.rooms.codes import read_code
 from buzzroom.server.settings import comma_list
+from buzzroom.server.sockets.link import NO_SUCH_ROOM
 
 _HOST = re.compile(r"([\w.-]{1,253}|\[[0-9a-fA-F:]{2,39}\])(:\d{1,5})?", re.ASCII)
 

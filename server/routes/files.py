@@ -10,8 +10,8 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.replay import replay_file
 from buzzroom.server.decks import MAX_DECK_BYTES, TEMPLATE, DeckError, Reading, export_deck, read_deck_apart
-from buzzroom.server.ports import encode
 from buzzroom.server.routes.access import check_origin, node_of, read_body, room_of_bearer, visitor_of
+from buzzroom.server.sockets.ports import encode
 
 router = APIRouter()
 

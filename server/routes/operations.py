@@ -17,7 +17,7 @@ async def liveness() -> dict[str, str]:
 
 @router.get("/healthz")
 async def readiness(request: Request) -> dict[str, str]:
-    if node_of(request).tenure is None:
+    if node_of(request).registry is None:
         raise Refusal("store_unavailable", "This server cannot take players just now.")
     return {"status": "ready"}
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.server.assets import Asset
 from buzzroom.server.routes.access import host_of
+from buzzroom.server.routes.assets import Asset
 
 router = APIRouter()
 

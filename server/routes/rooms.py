@@ -9,7 +9,6 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
-from buzzroom.server.addresses import is_on_home_network, is_this_machine, listening_addresses
 from buzzroom.server.routes.access import (
     check_origin,
     host_of,
@@ -19,6 +18,7 @@ from buzzroom.server.routes.access import (
     stored_room,
     visitor_of,
 )
+from buzzroom.server.routes.addresses import is_on_home_network, is_this_machine, listening_addresses
 
 router = APIRouter()
 

@@ -5,10 +5,10 @@ from fastapi import APIRouter, WebSocket
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room.outbox import error_for
-from buzzroom.server.codes import read_code
-from buzzroom.server.link import SocketLink
+from buzzroom.server.rooms.codes import read_code
 from buzzroom.server.routes.access import check_origin, node_of, visitor_of
-from buzzroom.server.socket_protocol import SCOPE_KEY, DirectSocket
+from buzzroom.server.sockets.link import SocketLink
+from buzzroom.server.sockets.protocol import SCOPE_KEY, DirectSocket
 
 router = APIRouter()
 

@@ -94,7 +94,7 @@ class RedisStore:
                 f"Redis at {self._place} cannot be used ({error}). Check that it is running."
             ) from error
         # redis-py sends through `wait_for`, which in Python 3.11 can swallow a cancellation. A task that
-        # lived on would keep its failed tenure from ever ending.
+        # lived on would keep its failed registry from ever ending.
         if task and task.cancelling() > cancels:
             raise asyncio.CancelledError
 

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from buzzroom.engine import SECOND
-from buzzroom.server.clock import Clock
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.serving import Server, build_node, listen
 from buzzroom.server.settings import ServerSettings
 from support.server import running_server

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from websockets.frames import Frame, Opcode
 
-from buzzroom.server.framing import lone_payload, ping_frame, text_frame
+from buzzroom.server.sockets.framing import lone_payload, ping_frame, text_frame
 from support.sockets import eventually, table
 
 

@@ -7,9 +7,9 @@ import socket
 import pytest
 from websockets.frames import Frame, Opcode
 
-from buzzroom.server.link import CHECK_US, DEAD_AFTER_CHECKS, PING_AFTER_CHECKS, SocketLink
-from buzzroom.server.runner import Runner
-from buzzroom.server.socket_protocol import DirectSocket, HttpUntilUpgrade
+from buzzroom.server.rooms.runner import Runner
+from buzzroom.server.sockets.link import CHECK_US, DEAD_AFTER_CHECKS, PING_AFTER_CHECKS, SocketLink
+from buzzroom.server.sockets.protocol import DirectSocket, HttpUntilUpgrade
 from support.proxy import FaultProxy
 from support.sockets import Phone, eventually, metric, new_room, play_all, table
 
@@ -101,7 +101,7 @@ async def test_a_server_that_stood_still_voids_the_race(serving):
 
 async def test_nobody_is_told_of_a_change_until_it_is_stored(serving):
     async with serving() as node, table(node.url) as phones:
-        (runner,) = node.tenure.runners.values()
+        (runner,) = node.registry.runners.values()
         node.store._writable.clear()
         await phones[0].say("flip", flip=0)
         await eventually(lambda: runner._in_flight)
@@ -115,13 +115,13 @@ async def test_nobody_is_told_of_a_change_until_it_is_stored(serving):
 
 async def test_a_busy_node_stores_each_slots_changes_together(serving, monkeypatch):
     async with serving() as node, table(node.url) as one, table(node.url) as other:
-        monkeypatch.setattr("buzzroom.server.tenure.BUSY_ROOMS", 1)
+        monkeypatch.setattr("buzzroom.server.rooms.registry.BUSY_ROOMS", 1)
         await one[0].say("handicap", id=one[0].id, ms=1)
         await one[0].hear("room", lambda room: room["players"][0]["handicap_ms"])
         before = await metric(node.url, "buzzroom_store_latency_seconds_count")
         for phones in (one, other):
             await phones[0].say("flip", flip=0)
-        await eventually(lambda: len(node.tenure._unsaved) == 2)
+        await eventually(lambda: len(node.registry._unsaved) == 2)
         monkeypatch.undo()
         node.clock.advance(0.008)
         for phones in (one, other):
@@ -138,7 +138,7 @@ async def test_latency_is_counted_in_its_bucket(serving):
         before = await counted()
         node.store._writable.clear()
         await phones[0].say("flip", flip=0)
-        await eventually(lambda: any(runner._in_flight for runner in node.tenure.runners.values()))
+        await eventually(lambda: any(runner._in_flight for runner in node.registry.runners.values()))
         node.clock.advance(0.05)
         node.store._writable.set()
         await phones[1].hear("game")
@@ -243,7 +243,7 @@ async def test_a_finished_party_is_freed_without_the_garbage_collector(serving):
                 await play_all(phones)
             await eventually(lambda: not node.links)
             node.clock.advance(21)
-            await eventually(lambda: not node.tenure.runners)
+            await eventually(lambda: not node.registry.runners)
             await eventually(lambda: not alive())
             assert not node.clock.timers
     finally:

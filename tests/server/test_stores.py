@@ -127,7 +127,7 @@ async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, 
         node.clock.advance(21)
 
         async def all_gone():
-            return not node.stored_rooms and not node.tenure.runners and not await leftovers(node.store)
+            return not node.stored_rooms and not node.registry.runners and not await leftovers(node.store)
 
         await eventually(all_gone)
         assert (node.clock.timers, node.links) == ([], set())

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.inputs import Arrived, LinkInput
 from buzzroom.engine.room.outbox import error_for
-from buzzroom.server.framing import text_frame
+from buzzroom.server.sockets.framing import text_frame
 
 
 class Link(Protocol):

@@ -12,8 +12,8 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from buzzroom.server.clock import Clock
-from buzzroom.server.framing import WHOLE_TEXT, least_bytes, lone_payload
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.sockets.framing import WHOLE_TEXT, least_bytes, lone_payload
 
 SCOPE_KEY = "buzzroom.socket"
 # Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.

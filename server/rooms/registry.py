@@ -1,6 +1,6 @@
 """The rooms that a node owns during one unbroken connection to its store.
 
-Any failure of the store ends the tenure, and every room with it. That is the only way of recovering: links
+Any failure of the store ends the registry, and every room with it. That is the only way of recovering: links
 then find their rooms again, and rooms are loaded as they were last stored.
 """
 
@@ -16,12 +16,12 @@ from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.room import House, Room
-from buzzroom.server import metrics
-from buzzroom.server.clock import Clock
-from buzzroom.server.link import NO_SUCH_ROOM, SocketLink
-from buzzroom.server.ports import Link, RoomPort
-from buzzroom.server.relay import Relay
-from buzzroom.server.runner import Runner
+from buzzroom.server.cluster.relay import Relay
+from buzzroom.server.rooms.runner import Runner
+from buzzroom.server.runtime import metrics
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.sockets.link import NO_SUCH_ROOM, SocketLink
+from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import Claim, Store
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ MOST_COMMITS_AT_ONCE = 256
 BUSY_ROOMS = 200
 
 
-class Tenure:
+class RoomRegistry:
     def __init__(
         self, store: Store, house: House, clock: Clock, room_ttl_s: float, tasks: asyncio.TaskGroup
     ) -> None:
@@ -49,7 +49,7 @@ class Tenure:
         self._all_saved.set()
 
     def route(self, link: SocketLink) -> None:
-        if (runner := self.runners.get(link.code)) and not link.unproven:
+        if (runner := self.runners.get(link.code)) and not link.limited_resume:
             link.bind(runner)
         else:
             self._spawn(self._route(link))
@@ -129,8 +129,8 @@ class Tenure:
                 self.drop(runner)
 
     async def _route(self, link: SocketLink) -> None:
-        if (unproven := link.unproven) and not await self._is_seated(link.code, unproven.token):
-            link.refuse(unproven.refusal, CloseCode.LIMIT)
+        if (resume := link.limited_resume) and not await self._is_seated(link.code, resume.token):
+            link.refuse(resume.refusal, CloseCode.LIMIT)
             return
         try:
             link.bind(await self._find(link.code))
@@ -180,7 +180,7 @@ class Tenure:
         try:
             self._tasks.create_task(job)
         except RuntimeError:
-            # The tenure is ending, and the next one routes every link afresh.
+            # The registry is ending, and the next one routes every link afresh.
             job.close()
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from buzzroom.engine.durations import MS, SECOND
-from buzzroom.server import metrics
+from buzzroom.server.runtime import metrics
 
 # Rooms whose timers fall in one slot run back to back and share a commit.
 SLOT_US = 8 * MS

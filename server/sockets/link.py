@@ -14,13 +14,13 @@ from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Said
 from buzzroom.engine.scoring import Stamp
-from buzzroom.server.clock import Clock
-from buzzroom.server.framing import ping_frame, text_frame
 from buzzroom.server.limits import Limits, Visitor, over_limit
-from buzzroom.server.ports import RoomPort, encode, error_frame
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
-from buzzroom.server.socket_protocol import DirectSocket
-from buzzroom.server.stopwatch import Stopwatch
+from buzzroom.server.sockets.framing import ping_frame, text_frame
+from buzzroom.server.sockets.ports import RoomPort, encode, error_frame
+from buzzroom.server.sockets.protocol import DirectSocket
+from buzzroom.server.sockets.stopwatch import Stopwatch
 
 # Silence is counted in checks and not in seconds, so that a server that stood still drops nobody for it.
 CHECK_US = SECOND // 2
@@ -37,7 +37,7 @@ _WAITING = text_frame(
 _numbers = count(secrets.randbits(52))
 
 
-class Switchboard(Protocol):
+class LinkHost(Protocol):
     """What a link needs of its node."""
 
     settings: ServerSettings
@@ -49,7 +49,7 @@ class Switchboard(Protocol):
         """Finds the link's room, and then calls its `bind`, `refuse` or `wait`."""
 
 
-class Unproven(NamedTuple):
+class LimitedResume(NamedTuple):
     """A resume from an address that has run out of guesses: it gets in, or learns only that it has."""
 
     token: str
@@ -59,16 +59,16 @@ class Unproven(NamedTuple):
 class SocketLink:
     __slots__ = (
         *("_allowance", "_checks", "_fresh_token", "_held", "_join", "_node", "_number", "_room", "_silent"),
-        *("_socket", "_stopwatch", "_visitor", "_waiting", "code", "is_open", "unproven"),
+        *("_socket", "_stopwatch", "_visitor", "_waiting", "code", "is_open", "limited_resume"),
     )
 
-    def __init__(self, node: Switchboard, socket: DirectSocket, code: str, visitor: Visitor) -> None:
+    def __init__(self, node: LinkHost, socket: DirectSocket, code: str, visitor: Visitor) -> None:
         self.code, self.is_open = code, True
         self._node, self._socket, self._visitor = node, socket, visitor
         self._allowance = node.limits.message_allowance(visitor)
         self._stopwatch = Stopwatch()
         self._join: Join | None = None
-        self.unproven: Unproven | None = None
+        self.limited_resume: LimitedResume | None = None
         self._fresh_token = secrets.token_urlsafe(18)
         self._room: RoomPort | None = None
         self._number = 0
@@ -191,7 +191,7 @@ class SocketLink:
             if not join.token:
                 self.refuse(refusal, CloseCode.LIMIT)
                 return
-            self.unproven = Unproven(join.token, refusal.with_traceback(None))
+            self.limited_resume = LimitedResume(join.token, refusal.with_traceback(None))
         self._join = join
         self._ping()
         self._node.route(self)

@@ -11,10 +11,10 @@ from buzzroom.engine.room.inputs import Arrived, Dropped, Input, Recovered, Said
 from buzzroom.engine.room.outbox import Send
 from buzzroom.engine.room.party import DeckNeeded
 from buzzroom.engine.room.room import Room
-from buzzroom.server import metrics
-from buzzroom.server.clock import Clock
-from buzzroom.server.framing import text_frame
-from buzzroom.server.ports import Link, encode, error_frame
+from buzzroom.server.runtime import metrics
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.sockets.framing import text_frame
+from buzzroom.server.sockets.ports import Link, encode, error_frame
 from buzzroom.server.stores import Claim, Commit
 
 log = logging.getLogger(__name__)

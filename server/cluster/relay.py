@@ -15,8 +15,8 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from buzzroom.engine.room.inputs import Arrived, Dropped, LinkInput, Measured, Said, Stalled
-from buzzroom.server.ports import Link
-from buzzroom.server.runner import Runner
+from buzzroom.server.rooms.runner import Runner
+from buzzroom.server.sockets.ports import Link
 from buzzroom.server.stores import StoreError
 from buzzroom.server.stores.redis import RedisStore, node_key
 

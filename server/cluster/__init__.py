@@ -1,0 +1,1 @@
+"""What nodes that share one Redis do for each other."""

@@ -1,0 +1,1 @@
+"""One client's WebSocket: its frames, its timing, and its link to a room."""
