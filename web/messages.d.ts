@@ -121,7 +121,7 @@ declare namespace Wire {
   interface EvenOut {
     type: "even_out";
   }
-  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Waiting | Error | CaperView | CaperVerdict | ShowdownView;
+  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | CaperView | CaperVerdict | ShowdownView;
   interface Flip {
     type: "flip";
     flip: number;
@@ -146,6 +146,9 @@ declare namespace Wire {
     id: string;
     ms: number;
   }
+  interface Heartbeat {
+    type: "heartbeat";
+  }
   interface Join {
     type: "join";
     name?: string | null;
@@ -154,6 +157,7 @@ declare namespace Wire {
     host_token?: string | null;
     password?: string | null;
     keyboard?: string | null;
+    heartbeat?: boolean;
   }
   type JsonValue = unknown;
   interface Leave {

@@ -187,6 +187,12 @@ class Synced(Message):
     room_us: int
 
 
+class Heartbeat(Message):
+    """To a silent socket whose `join` set `heartbeat`. Any message answers it, such as `sync`."""
+
+    type: Literal["heartbeat"] = "heartbeat"
+
+
 class Waiting(Message):
     """The room is out of reach because its store is. The socket stays open, and `welcome` ends the wait."""
 
@@ -204,5 +210,5 @@ class Error(Message):
 
 
 ROOM_EVENTS: tuple[type[Message], ...] = (
-    *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Waiting, Error),
+    *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
 )

@@ -24,6 +24,10 @@ class Join(Message):
     keyboard: Secret | None = Field(
         None, description="A big screen's token: this player uses a few keys of that screen's keyboard."
     )
+    heartbeat: bool = Field(
+        False,
+        description="A promise to answer `heartbeat`. Pongs then no longer show that the sender is there.",
+    )
 
 
 class Leave(Message):

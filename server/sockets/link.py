@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import CloseCode, Waiting
+from buzzroom.engine.messages.events import CloseCode, Heartbeat, Waiting
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Said
@@ -24,6 +24,7 @@ from buzzroom.server.sockets.stopwatch import Stopwatch
 
 # Silence is counted in checks and not in seconds, so that a server that stood still drops nobody for it.
 CHECK_US = SECOND // 2
+HEARTBEAT_AFTER_CHECKS = 12
 PING_AFTER_CHECKS = 14
 DEAD_AFTER_CHECKS = 19
 REMEASURE_AFTER_CHECKS = 60
@@ -33,6 +34,7 @@ NO_SUCH_ROOM = ("no_such_room", "No room has that code. Check it, or ask the hos
 _WAITING = text_frame(
     encode(Waiting(message="The server has lost its store. The game is paused until it is back."))
 )
+_HEARTBEAT = text_frame(encode(Heartbeat()))
 # From a random start, so that links' numbers differ across a cluster.
 _numbers = count(secrets.randbits(52))
 
@@ -80,10 +82,19 @@ class SocketLink:
     def needs_room(self) -> bool:
         return self.is_open and self._join is not None and self._room is None
 
+    @property
+    def _owes_heartbeats(self) -> bool:
+        """A browser answers pings for a frozen page, so only a message shows that a page's script runs.
+
+        While its room is out of reach, a page has nobody to send one to.
+        """
+        return self._room is not None and self._join is not None and self._join.heartbeat
+
     # From the socket.
 
     def on_frame(self, now_us: int) -> None:
-        self._silent = 0
+        if not self._owes_heartbeats:
+            self._silent = 0
         if self._allowance and not self._allowance.spend(now_us):
             most = self._node.settings.messages_per_second
             self.refuse(
@@ -91,6 +102,7 @@ class SocketLink:
             )
 
     def on_message(self, data: bytes, is_text: bool, now_us: int) -> None:
+        self._silent = 0
         if not is_text:
             self.send(error_frame(Refusal("malformed", "Send JSON in text frames, not binary ones.")))
         elif self._join is None:
@@ -149,6 +161,8 @@ class SocketLink:
         if self._join is None or not self.needs_room:
             return
         self._room, self._number, self._waiting = room, next(_numbers), False
+        if self._owes_heartbeats:
+            self._silent = 0
         room.enter(self, Arrived(self._number, self._join, self._fresh_token))
         if self._stopwatch.lag.median_us:
             room.submit(Measured(self._number, self._stopwatch.lag))
@@ -174,6 +188,8 @@ class SocketLink:
                 self.refuse(over_limit("join_timeout", "Send `join` soon after connecting."), CloseCode.LIMIT)
         elif self._silent >= DEAD_AFTER_CHECKS:
             self._socket.abort()
+        elif self._silent == HEARTBEAT_AFTER_CHECKS and self._owes_heartbeats:
+            self.send(_HEARTBEAT)
         elif self._silent == PING_AFTER_CHECKS or self._checks >= REMEASURE_AFTER_CHECKS:
             self._ping()
 
