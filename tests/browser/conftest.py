@@ -2,6 +2,7 @@ from collections.abc import AsyncIterator, Iterator
 
 import pytest
 import pytest_asyncio
+from browser import steady_server
 from browser.party import PATIENCE_S, Party, open_chromium, open_party
 from playwright.async_api import Browser, expect
 
@@ -12,7 +13,8 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 
 @pytest.fixture(scope="session")
 def port(tmp_path_factory: pytest.TempPathFactory) -> Iterator[int]:
-    with running_server("--testing", data=tmp_path_factory.mktemp("rooms")) as server:
+    data = tmp_path_factory.mktemp("rooms")
+    with running_server("--testing", data=data, command=steady_server.COMMAND) as server:
         yield server.port
 
 

@@ -17,7 +17,7 @@ def challenge_in(view: Json) -> dict[str, str]:
 async def start(host: Guest, *guests: Guest) -> None:
     await host.page.locator(".lobby-start button:enabled, .results-actions .primary").click()
     for guest in (host, *guests):
-        await guest.sees(".play")
+        await guest.sees("main.play")
 
 
 async def flip(watcher: Guest, seats: Sequence[Seat]) -> None:
@@ -42,7 +42,7 @@ async def flip_to_challenge(watcher: Guest, seats: Sequence[Seat]) -> dict[str, 
 
 
 async def buzz(watcher: Guest, seat: Seat, action: str) -> Json:
-    """Taps on the flip that is showing, and returns the verdict."""
+    """Taps on the flip that is showing, and returns the verdict, which that one tap must decide."""
     view, before = watcher.view, watcher.count("verdict")
     if isinstance(seat, Guest):
         await seat.sees(f".caper[data-flip='{view['flip']}']")
@@ -51,7 +51,9 @@ async def buzz(watcher: Guest, seat: Seat, action: str) -> Json:
         await until(lambda: seat.game and seat.game.seq >= view["seq"])
         await seat.tap(action)
     await until(lambda: watcher.count("verdict") > before and watcher.view["seq"] > view["seq"])
-    return watcher.last("verdict")
+    verdict = watcher.last("verdict")
+    assert (verdict["flip"], verdict["by"], verdict["action"]) == (view["flip"], seat.id, action)
+    return verdict
 
 
 async def play_caper(watcher: Guest, seats: Sequence[Seat]) -> None:

@@ -7,7 +7,15 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Locator, Page, Route, WebSocket, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Locator,
+    Page,
+    Route,
+    WebSocket,
+    async_playwright,
+)
 
 from buzzroom.client import Client, connect
 
@@ -85,6 +93,14 @@ class Guest:
 
     async def reads(self, text: str) -> None:
         await self.page.get_by_text(text).first.wait_for()
+
+    async def hold_time(self) -> None:
+        """Reloads the room on a clock that moves only when the test moves it. Frames wait for it too."""
+        await self.page.clock.install()
+        await self.page.reload()
+        await self.sees("[data-link=online] .cover svg")
+        await self.page.clock.pause_at(await self.page.evaluate("Date.now() / 1000") + PATIENCE_S)
+        await self.page.clock.run_for(200)
 
     async def set_hidden(self, hidden: bool) -> None:
         """Headless pages are always visible, so the page is told what a browser would tell it."""

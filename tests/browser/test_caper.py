@@ -1,4 +1,3 @@
-import asyncio
 import json
 
 import pytest
@@ -15,7 +14,7 @@ async def table_of_three(party: Party, **settings: object) -> tuple[Guest, list[
     tv = await party.host("caper", **{"pace": "instant", "waits": "long", **settings})
     phones = [await party.join(name) for name in ("Ana", "Ben", "Cy")]
     if tv.room["settings"]["display"] == "tv":
-        await until(lambda: tv.room["tv"])
+        await until(lambda: tv.room["tv"] and all(phone.count("synced") >= 8 for phone in phones))
     return tv, phones
 
 
@@ -57,15 +56,14 @@ async def test_three_phones_and_a_tv_play_a_game_its_replay_and_a_rematch(party:
 async def test_in_phone_play_the_phones_time_themselves_and_the_tv_shows_no_live_card(party: Party) -> None:
     tv, phones = await table_of_three(party, display="phones")
     await start(tv, *phones)
-    verdict = {"outcome": "void"}
-    while verdict["outcome"] == "void":
-        challenge = await flip_to_challenge(tv, phones)
-        racer, _, idler = sorted(phones, key=lambda phone: phone.id not in challenge)
-        await tv.sees(f"[data-flip='{tv.view['flip']}']")
-        await racer.sees(FACES)
-        await expect(tv.page.locator(FACES)).to_have_count(0)
-        verdict = await buzz(tv, racer, challenge[racer.id])
+    challenge = await flip_to_challenge(tv, phones)
+    racer, _, idler = sorted(phones, key=lambda phone: phone.id not in challenge)
+    await tv.sees(f"[data-flip='{tv.view['flip']}']")
+    await racer.sees(FACES)
+    await expect(tv.page.locator(FACES)).to_have_count(0)
+    verdict = await buzz(tv, racer, challenge[racer.id])
 
+    assert verdict["outcome"] == "won"
     assert racer.sent("tap")[-1]["reaction_us"] > 0
     await until(lambda: idler.sent("pass"))
     await tv.sees(FACES)
@@ -86,14 +84,10 @@ async def test_a_flip_on_a_challenge_looks_like_any_pending_flip(party: Party) -
 async def test_a_foul_says_what_was_wrong_and_a_double_tap_is_one_tap(party: Party) -> None:
     tv, ana, seats = await one_phone(party, display="phones")
     await start(tv, ana)
-    while not ana.last("verdict") or ana.last("verdict")["outcome"] == "void":
-        await flip(tv, seats)
-        await ana.sees(f"[data-flip='{tv.view['flip']}']")
-        ana.said.clear()
-        verdicts = ana.count("verdict")
-        await ana.touch(".buzzer")
-        await ana.touch(".buzzer")
-        await until(lambda before=verdicts: ana.count("verdict") > before)
+    await flip(tv, seats)
+    await ana.sees("[data-flip='1']")
+    await ana.touch(".buzzer")
+    await ana.touch(".buzzer")
     await ana.reads("Your foul!")
     await tv.reads("No Grab and Guard of one colour were up. Ana takes")
     await tv.sees(".photo-finish li")
@@ -139,7 +133,7 @@ async def test_no_time_is_claimed_after_a_hidden_tab_a_slept_clock_or_a_reload(p
 
 
 async def test_a_laptop_player_uses_keys_and_needs_no_big_screen(party: Party) -> None:
-    host = await party.host("caper", name="Ana", pace="instant")
+    host = await party.host("caper", name="Ana", pace="instant", waits="long")
     await party.extra("Ben")
     await party.extra("Cy")
     await host.page.locator(".lobby-start button:enabled").focus()
@@ -149,26 +143,30 @@ async def test_a_laptop_player_uses_keys_and_needs_no_big_screen(party: Party) -
     await host.sees(FACES)
     await host.page.keyboard.press("l")
     await until(lambda: host.last("verdict"))
+    assert host.last("verdict")["by"] == host.id
     assert [(tap["action"], "reaction_us" in tap) for tap in host.sent("tap")] == [("guard", True)]
 
 
 async def test_children_play_on_the_big_screens_keyboard_even_after_a_reload(party: Party) -> None:
-    tv = await party.host("caper", pace="instant", display="phones")
+    tv = await party.host("caper", pace="instant", display="phones", waits="long")
     await tv.press("Keyboard seats")
-    for seated, name in enumerate(("Ida", "Jo", "Kit"), 1):
+    for seated, name in enumerate(("Ida", "Jo", "Kit")):
         await tv.page.locator("dialog [name=name]").fill(name)
         await tv.press("Take these keys")
-        await expect(tv.page.locator("dialog bdi")).to_have_count(seated)
+        await expect(tv.page.locator("dialog bdi").nth(seated)).to_have_text(name)
     await tv.page.reload()
     await expect(tv.page.locator(".roster kbd")).to_have_count(9)
     await until(lambda: tv.room["tv"])
     await start(tv)
+    # The screen and each of its three seats have a socket of their own.
+    await until(lambda: tv.count("game") == 4)
     await tv.page.keyboard.press("w")
+    await until(lambda: tv.count("game") == 8)
     await tv.sees(FACES)
     await tv.page.keyboard.press("p")
     await until(lambda: tv.last("verdict"))
     assert [tap["action"] for tap in tv.sent("tap")] == ["guard"]
-    assert tv.last("verdict")["by"] in (tv.room["players"][1]["id"], None)
+    assert tv.last("verdict")["by"] == tv.room["players"][1]["id"]
 
 
 async def test_one_tap_starts_a_game_against_bots(party: Party) -> None:
@@ -183,14 +181,22 @@ async def test_the_warm_up_measures_a_reaction_for_evening_out(party: Party) -> 
     host = await party.host("caper", name="Ana")
     slow = await party.extra("Grandma")
     await slow.send({"type": "warm_up", "reaction_us": 3_000_000})
+    await host.hold_time()
+    clock = host.page.clock
     await host.press("Warm up")
+    await clock.run_for(50)
+    await host.sees(".caper-drill")
     await host.page.keyboard.press("a")
+    await clock.run_for(50)
     await host.reads("Too soon!")
-    while not host.sent("warm_up"):
-        cue = await host.page.locator(".caper-drill text").text_content()
-        await asyncio.sleep(0.15)
-        await host.page.keyboard.press("a" if cue == "Grab" else "l")
-        await expect(host.page.locator(".caper-drill text")).to_have_count(0)
+    cue = host.page.locator(".caper-drill text")
+    while not await cue.count():
+        await clock.run_for(100)
+    await clock.run_for(200)
+    await host.page.keyboard.press("a" if await cue.text_content() == "Grab" else "l")
+    await until(lambda: host.sent("warm_up"))
+    assert 200_000 <= host.sent("warm_up")[0]["reaction_us"] <= 300_000
+    await clock.resume()
     await host.press("Close", "Players", "Even it out")
     await until(lambda: host.room["players"][0]["handicap_ms"] > 0)
     await host.reads(f"+{host.room['players'][0]['handicap_ms']} ms")

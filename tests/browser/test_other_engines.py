@@ -150,6 +150,7 @@ async def test_caper(seats: tuple[Device, list[Client]]) -> None:
         elif any(seat["deck"] for seat in view["seats"]):
             await device.click(f"{table} .caper-flip[aria-disabled=false]")
         await until(lambda view=view: host.game.seq > view["seq"])
+        assert not host.game.hint, "a tap was lost, and the table had to hint at the challenge"
     await device.find(".podium")
     await device.photograph("results")
     own_wins = [record.won > 0 for record in host.room.records if record.id not in others]
