@@ -4,6 +4,7 @@ COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY cli cli
 COPY client client
 COPY engine engine
+COPY process process
 COPY server server
 COPY web web
 RUN python -m venv /opt/buzzroom

@@ -20,7 +20,7 @@ from benchmarks.comparison import peers
 from benchmarks.fair_under_load import fair_under_load
 from benchmarks.rig import Figures, Sizes, pin_generator
 from benchmarks.soak import soak
-from buzzroom.client.crowd import raise_file_limit
+from buzzroom.process.file_limit import raise_file_limit
 
 PARTS: dict[str, Callable[[Sizes], Figures]] = {
     "peers": peers,

@@ -1,5 +1,7 @@
 """The `buzzroom` command. Each subcommand imports what it needs only when it runs."""
 
+import io
+import os
 import sys
 
 import typer
@@ -24,6 +26,15 @@ app.add_typer(deck.app, name="deck")
 
 
 def main() -> None:
+    _write_any_text()
     arguments = sys.argv[1:]
     is_bare = not arguments or (arguments[0].startswith("-") and arguments[0] != "--help")
     app(["serve", *arguments] if is_bare else arguments, prog_name="buzzroom")
+
+
+def _write_any_text() -> None:
+    """Pipes and files get UTF-8, not Windows' old code page. What a console cannot show is escaped."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")

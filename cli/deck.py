@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 
@@ -27,21 +27,15 @@ def check(
         with file.open("rb") as stream:
             reading = read_deck(stream.read(MAX_DECK_BYTES + 1))
     except (OSError, DeckError) as error:
-        _say(f"{file}: {error.strerror if isinstance(error, OSError) else error}", sys.stderr)
+        print(f"{file}: {error.strerror if isinstance(error, OSError) else error}", file=sys.stderr)
         raise typer.Exit(1) from None
     if as_json:
         # Escaped to ASCII, so that it is valid JSON in any console encoding.
-        _say(json.dumps(reading.deck.model_dump(), indent=2), sys.stdout)
+        print(json.dumps(reading.deck.model_dump(), indent=2))
     else:
         for kind, texts in reading.deck:
-            _say(f"{kind.capitalize()} ({len(texts)})", sys.stdout)
+            print(f"{kind.capitalize()} ({len(texts)})")
             for text in texts:
-                _say(f"  {text}", sys.stdout)
+                print(f"  {text}")
     for note in reading.notes:
-        _say(note, sys.stderr)
-
-
-def _say(line: str, stream: TextIO) -> None:
-    """Print plainly, escaping whatever the console cannot encode."""
-    encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+        print(note, file=sys.stderr)

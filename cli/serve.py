@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="all")] = None,
     port: Annotated[int | None, typer.Option(show_default="8000")] = None,
+    any_port: Annotated[
+        bool, typer.Option("--any-port", help="If the port is taken, use a free one.")
+    ] = False,
     data: Annotated[
         Path | None, typer.Option(help="Where rooms are kept.", show_default="your data folder")
     ] = None,
@@ -43,6 +46,8 @@ def serve(
 
     from buzzroom.engine.parsing import explain
     from buzzroom.server import serving
+    from buzzroom.server.data_folder import AlreadyServing
+    from buzzroom.server.listening import CannotServe
     from buzzroom.server.runtime.logs import configure_logs
     from buzzroom.server.settings import ServerSettings
 
@@ -54,8 +59,21 @@ def serve(
     try:
         with suppress(KeyboardInterrupt):
             serving.serve(settings, lambda port: _invite(settings, port))
-    except serving.CannotServe as error:
+    except AlreadyServing as running:
+        theirs = running.place.model_dump()
+        asked_for = settings.model_fields_set - ({"port"} if settings.any_port else set())
+        if any(getattr(settings, name) != theirs[name] for name in asked_for & theirs.keys()):
+            fail(str(running))
+        _show_running(settings.model_copy(update=theirs))
+    except CannotServe as error:
         fail(str(error))
+
+
+def _show_running(settings: "ServerSettings") -> None:
+    from buzzroom.server.routes.addresses import listening_addresses
+
+    print(f"Buzzroom is already running, at {listening_addresses(settings, settings.port)[0]}", flush=True)
+    _open_browser(settings, settings.port)
 
 
 def _invite(settings: "ServerSettings", port: int) -> None:
@@ -71,15 +89,20 @@ def _invite(settings: "ServerSettings", port: int) -> None:
     segno.make(best, micro=False).terminal(qr, compact=True, border=2)
     # An old console has no block characters, and the address alone will do there.
     with suppress(UnicodeEncodeError):
+        qr.getvalue().encode(sys.stdout.encoding)
         print(f"\n{qr.getvalue()}")
     print(f"Buzzroom is at {best}")
     if others:
         print(f"If phones cannot reach that, try {' or '.join(others)}")
     print("Press Ctrl-C to stop.", flush=True)
+    threading.Thread(target=_open_browser, args=(settings, port), daemon=True).start()
+
+
+def _open_browser(settings: "ServerSettings", port: int) -> None:
+    from buzzroom.server.routes.addresses import own_address
+
     if _has_browser() and not settings.testing:
-        listens_everywhere = settings.host in ("0.0.0.0", "::") and not settings.public_url
-        url = f"http://localhost:{port}{settings.root_path}/" if listens_everywhere else best
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        webbrowser.open(own_address(settings, port))
 
 
 def _has_browser() -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-START_WAIT_S = 30
+START_WAIT_S = 120
 STOP_WAIT_S = 10
 
 
@@ -60,7 +60,8 @@ def local_server(
 ) -> Iterator[Running]:
     """`launcher` goes before the command, as `taskset` does."""
     port = free_port()
-    with tempfile.TemporaryDirectory(prefix="buzzroom-") as data:
+    # On Windows, the server's files can stay open for a moment after its launcher has ended.
+    with tempfile.TemporaryDirectory(prefix="buzzroom-", ignore_cleanup_errors=True) as data:
         serve = ["serve", "--host", "127.0.0.1", "--port", str(port), "--data", data, "--testing", *flags]
         with listening([*launcher, sys.executable, "-m", "buzzroom.cli", *serve], port, env) as running:
             yield running

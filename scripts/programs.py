@@ -1,4 +1,8 @@
-"""Installs the programs that the tests drive: browsers, Redis, the proxy and the Node tools."""
+"""The groups of tests that need other programs, and how those programs are installed.
+
+To add a group, add a row to GROUPS. Its tests ask for the program with `support.server.program`, or the row
+lists their paths. Either way they are skipped where it is missing, and fail where CI=true.
+"""
 
 from __future__ import annotations
 
@@ -6,59 +10,155 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from typing import NamedTuple
 
 from bootstrap import ROOT, VENV, once
 
-CONDA_BIN = VENV / "conda" / "bin"
-DEBIAN_PACKAGES = {
-    "chromium": ["chromium", "fonts-noto-core", "fonts-noto-color-emoji"],
-    "chromium-headless-shell": ["chromium-headless-shell"],
-    "openssl": ["openssl"],
-    "firefox": ["firefox-esr"],
-    "WebKitWebDriver": ["webkit2gtk-driver"],
-    "xvfb-run": ["xvfb", "xauth"],
-    "redis-server": ["redis-server"],
-    "caddy": ["caddy"],
-    "docker-compose": ["docker-compose"],
-    "npm": ["npm"],
-}
+CONDA = VENV / "conda"
+WINDOWS_PYTHON = VENV / "windows-python" / "python.exe"
+NODE_TOOLS = ROOT / "node_modules" / ".package-lock.json"
+
+
+class Need(NamedTuple):
+    program: str
+    """A name on PATH, or a whole path."""
+    debian: str = ""
+    conda: str = ""
+    otherwise: str = ""
+    """How to get it, if neither has it."""
+
+    @property
+    def path(self) -> str | None:
+        if Path(self.program).is_absolute():
+            return self.program if Path(self.program).exists() else None
+        return shutil.which(self.program, path=search_path())
+
+    @property
+    def remedy(self) -> str:
+        ways = (
+            self.debian and f"sudo apt install {self.debian}",
+            self.conda and f"with micromamba or conda on PATH, scripts/test fetches {self.conda}",
+            self.otherwise,
+        )
+        return ", or ".join(filter(None, ways))
+
+
+class Group(NamedTuple):
+    name: str
+    needs: tuple[Need, ...]
+    paths: tuple[str, ...] = ()
+    """Tests whose ids start so cannot run without all of the needs."""
+
+    @property
+    def missing(self) -> list[Need]:
+        return [need for need in self.needs if not need.path]
+
+    @property
+    def excuse(self) -> str:
+        lines = (f"\n    {Path(need.program).name}: {need.remedy}" for need in self.missing)
+        return f"{self.name}. Missing:{''.join(lines)}"
+
+
+NODE = Group(
+    "The web client's lint, types, unit tests and accessibility checks",
+    (Need("npm", "npm", "nodejs"), Need(str(NODE_TOOLS), otherwise="npm ci")),
+    ("tests/browser/test_screens.py",),
+)
+WINDOWS = Group(
+    "Windows CPython under Wine",
+    (
+        Need("wine", "wine wine64"),
+        Need("x86_64-w64-mingw32-ld", "binutils-mingw-w64-x86-64"),
+        Need(str(WINDOWS_PYTHON), otherwise="with micromamba or conda on PATH, scripts/test fetches it"),
+    ),
+    ("tests/test_windows.py",),
+)
+GROUPS = (
+    NODE,
+    Group(
+        "Play in Chromium",
+        (
+            Need("chromium", "chromium fonts-noto-core fonts-noto-color-emoji"),
+            Need("chromium-headless-shell", "chromium-headless-shell"),
+        ),
+        ("tests/browser/",),
+    ),
+    Group("Play in Firefox", (Need("firefox", "firefox-esr"), Need("geckodriver", conda="geckodriver"))),
+    Group("Play in WebKit", (Need("WebKitWebDriver", "webkit2gtk-driver"), Need("Xvfb", "xvfb xauth"))),
+    Group("Play behind a TLS proxy", (Need("openssl", "openssl", "openssl"),)),
+    Group("The Redis store and the cluster", (Need("redis-server", "redis-server", "redis-server"),)),
+    Group(
+        "The Compose deployment",
+        (Need("caddy", "caddy", "caddy"), Need("docker-compose", "docker-compose")),
+    ),
+    Group("Installing from a clean clone", (Need("git", "git", "git"),)),
+    WINDOWS,
+)
+
+
+def is_ci() -> bool:
+    return os.environ.get("CI", "").lower() in ("true", "1")
+
+
+def search_path() -> str:
+    return os.pathsep.join([os.environ.get("PATH", os.defpath), *map(str, sorted(CONDA.glob("*/bin")))])
 
 
 def install_programs() -> None:
-    os.environ["PATH"] += os.pathsep + str(CONDA_BIN)
-    _install_from_debian([name for name in DEBIAN_PACKAGES if not shutil.which(name)])
-    if not shutil.which("geckodriver"):
-        _install_geckodriver()
+    """Installs what this user can. What is still missing afterwards is the caller's to report."""
+    _install_from_debian([package for need in _missing() for package in need.debian.split()])
+    for package in [need.conda for need in _missing() if need.conda]:
+        _install_from_conda(CONDA / package, package)
+    if [need.program for need in WINDOWS.missing] == [str(WINDOWS_PYTHON)]:
+        _install_from_conda(WINDOWS_PYTHON.parent, "--platform", "win-64", "python=3.13")
+    os.environ["PATH"] = search_path()
     stamp = once("node", "package-lock.json")
-    if stamp or not (ROOT / "node_modules").exists():
-        _run("Installing the Node tools failed.", "npm", "ci", "--no-audit", "--no-fund")
-    if stamp:
+    if (stamp or not NODE_TOOLS.exists()) and _run("npm", "ci", "--no-audit", "--no-fund") and stamp:
         stamp.touch()
 
 
-def _install_from_debian(missing: list[str]) -> None:
-    if not missing:
+def _missing() -> list[Need]:
+    return [need for group in GROUPS for need in group.missing]
+
+
+def _install_from_debian(packages: list[str]) -> None:
+    if not (packages and shutil.which("apt-get")):
         return
-    remedy = f"The tests need these on PATH: {', '.join(missing)}. Install them, and run this again."
-    if not shutil.which("apt-get"):
-        sys.exit(remedy)
-    as_root = ["env"] if os.geteuid() == 0 else ["sudo", "env"]
-    apt = [*as_root, "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    packages = [package for name in missing for package in DEBIAN_PACKAGES[name]]
+    # It never asks for a password.
+    as_root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
+    apt = [
+        *as_root,
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "-qq",
+        "-o",
+        "DPkg::Lock::Timeout=300",
+    ]
+    if not _run(*as_root, "true", quietly=True):
+        return
     print(f"Installing with apt: {' '.join(packages)}", flush=True)
-    _run(remedy, *apt, "update")
-    _run(remedy, *apt, "install", "-y", "--no-install-recommends", *packages)
+    _run(*apt, "update")
+    install = [*apt, "install", "-y", "--no-install-recommends"]
+    if not _run(*install, *packages):
+        # One package that this release lacks must not cost the others.
+        for package in packages:
+            _run(*install, package)
 
 
-def _install_geckodriver() -> None:
-    """Debian does not package it."""
-    remedy = (
-        "The tests need geckodriver on PATH: install it, or micromamba, with which this script fetches it."
-    )
-    conda = shutil.which("micromamba") or shutil.which("conda") or sys.exit(remedy)
-    _run(remedy, conda, "create", "-q", "-y", "-p", str(CONDA_BIN.parent), "-c", "conda-forge", "geckodriver")
+def _install_from_conda(prefix: Path, *what: str) -> None:
+    if conda := shutil.which("micromamba") or shutil.which("conda"):
+        print(f"Installing from conda-forge: {' '.join(what)}", flush=True)
+        shutil.rmtree(prefix, ignore_errors=True)
+        _run(
+            conda, "create", "-q", "-y", "-p", str(prefix), "--override-channels", "-c", "conda-forge", *what
+        )
 
 
-def _run(remedy: str, *command: str) -> None:
-    if not shutil.which(command[0]) or subprocess.call(command, cwd=ROOT):
-        sys.exit(remedy)
+def _run(*command: str, quietly: bool = False) -> bool:
+    program = shutil.which(command[0])
+    if program is None:
+        return False
+    errors = subprocess.DEVNULL if quietly else sys.stderr
+    return not subprocess.call([program, *command[1:]], cwd=ROOT, stdout=subprocess.DEVNULL, stderr=errors)

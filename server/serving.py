@@ -1,31 +1,31 @@
 """Puts a server together and runs it until it is told to stop."""
 
-import asyncio
-import errno
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack
 from types import FrameType
 
 import uvicorn
 
 from buzzroom.engine.room.room import House
+from buzzroom.process import event_loop
+from buzzroom.process.collector import tamed_collector
+from buzzroom.process.file_limit import raise_file_limit
 from buzzroom.server.app import create_app
+from buzzroom.server.data_folder import DataFolder, Place
 from buzzroom.server.decks import builtin_deck
 from buzzroom.server.games import installed_games
+from buzzroom.server.listening import CannotServe, listen, listen_near
 from buzzroom.server.node import Node
 from buzzroom.server.runtime.clock import Clock
-from buzzroom.server.runtime.collector import tame_collector
 from buzzroom.server.settings import ServerSettings, comma_list
 from buzzroom.server.sockets.protocol import DirectSocket, HttpUntilUpgrade
 from buzzroom.server.stores import Store, StoreError
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.sqlite import SqliteStore
 
-
-class CannotServe(Exception):
-    """The server cannot start. The text says why, and what to do, in one line."""
+QUIET_CONNECTIONS = 200
 
 
 class Server(uvicorn.Server):
@@ -67,48 +67,28 @@ def build_node(settings: ServerSettings, clock: Clock) -> Node:
 
 
 def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
-    """Calls `on_ready` with the port once guests can connect."""
-    _raise_file_limit()
-    with listen(settings.host, settings.port) as listener:
+    """Calls `on_ready` with the port once guests can connect. Raises `CannotServe`."""
+    raise_file_limit()
+    with ExitStack() as stack:
+        folder = None if settings.redis else DataFolder(settings.data)
+        if folder:
+            stack.enter_context(folder.held())
+        listener = (listen_near if settings.any_port else listen)(settings.host, settings.port)
+        port = stack.enter_context(listener).getsockname()[1]
         node = build_node(settings, Clock())
         server = Server(node)
 
+        def is_quiet() -> bool:
+            return len(node.links) <= QUIET_CONNECTIONS
+
         async def run() -> None:
-            async with node.running():
-                collecting = asyncio.create_task(tame_collector(lambda: len(node.links)))
-                on_ready(listener.getsockname()[1])
+            async with node.running(), tamed_collector(0.25, full_within_s=6 * 3600, is_quiet=is_quiet):
+                if folder:
+                    folder.note(Place.model_validate(settings.model_dump() | {"port": port}))
+                on_ready(port)
                 await server.serve([listener])
-                collecting.cancel()
 
         try:
-            with asyncio.Runner(loop_factory=server.config.get_loop_factory()) as runner:
-                runner.run(run())
+            event_loop.run(run())
         except StoreError as error:
             raise CannotServe(str(error)) from None
-
-
-def listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
-    except (OSError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise CannotServe(
-                f"Port {port} is in use. Stop what uses it, or add --port {port + 1}."
-            ) from None
-        raise CannotServe(
-            f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port."
-        ) from None
-
-
-def _raise_file_limit() -> None:
-    """macOS starts a process with 256 open files, and Linux often with 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (hard, 10_240):
-            if wanted > soft:
-                with suppress(ValueError, OSError):
-                    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                    return

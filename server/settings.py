@@ -13,6 +13,7 @@ class ServerSettings(BaseSettings):
 
     host: str = "0.0.0.0"
     port: int = Field(8000, ge=0, le=65535)
+    any_port: bool = False
     data: Path = Field(default_factory=lambda: user_data_path("buzzroom", appauthor=False))
     redis: str | None = None
     public_url: str | None = None

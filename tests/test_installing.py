@@ -24,7 +24,9 @@ def built(project, pattern):
 
 
 def test_the_wheel_holds_every_file(project):
-    sources = run("git", "ls-files", "cli", "client", "engine", "server", "web", cwd=project).splitlines()
+    sources = run(
+        "git", "ls-files", "cli", "client", "engine", "process", "server", "web", cwd=project
+    ).splitlines()
     with zipfile.ZipFile(built(project, "*.whl")) as wheel:
         packed = {name.removeprefix("buzzroom/") for name in wheel.namelist() if name.startswith("buzzroom/")}
     assert packed == set(sources)

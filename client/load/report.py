@@ -1,36 +1,19 @@
 """Adds the workers' tallies up into a run's figures, and judges them against thresholds."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
-from hdrh.histogram import HdrHistogram
 from pydantic import BaseModel
 
+from buzzroom.client.load.latencies import Latencies
 from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.load.tally import Stage, Tally
-from buzzroom.engine.durations import MS, SECOND
+from buzzroom.engine.durations import MS
 
-LONGEST_US = 3600 * SECOND
 CURVE = (0, 25, 50, 75, 90, 95, 99, 99.5, 99.9, 99.99)
 BUSY_CPU = 0.85
 LATE_MS = 10
-
-
-class Latencies:
-    def __init__(self) -> None:
-        self._histogram = HdrHistogram(1, LONGEST_US, 3)
-
-    def add(self, samples_us: Iterable[int]) -> None:
-        for sample_us in samples_us:
-            self._histogram.record_value(min(max(sample_us, 0), LONGEST_US))
-
-    def ms(self, percentile: float) -> float | None:
-        return self._histogram.get_value_at_percentile(percentile) / MS if self.count else None
-
-    @property
-    def count(self) -> int:
-        return int(self._histogram.get_total_count())
 
 
 class Spread(BaseModel):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
+from buzzroom.server.listening import EVERY_ADDRESS
 from buzzroom.server.settings import ServerSettings
 
 _NOT_THE_WIFI = re.compile(
@@ -37,12 +38,19 @@ def listening_addresses(settings: ServerSettings, port: int) -> list[str]:
         has_path = urlsplit(settings.public_url).path
         return [settings.public_url + ("" if has_path else settings.root_path)]
     hosts = [f"[{settings.host}]" if ":" in settings.host else settings.host]
-    if settings.host in ("0.0.0.0", "::"):
+    if settings.host in EVERY_ADDRESS:
         adapters = (
             (a.nice_name, ip.ip) for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str)
         )
         hosts = rank_interfaces(adapters) or ["localhost"]
     return [f"http://{host}:{port}{settings.root_path}" for host in hosts]
+
+
+def own_address(settings: ServerSettings, port: int) -> str:
+    """The URL for a browser on this machine."""
+    if settings.host in EVERY_ADDRESS and not settings.public_url:
+        return f"http://localhost:{port}{settings.root_path}/"
+    return listening_addresses(settings, port)[0]
 
 
 def is_this_machine(host: str | None) -> bool:

@@ -1,1 +1,1 @@
-"""The process itself: its clock, its garbage collector, its logs and its metrics."""
+"""The process itself: its clock, its logs and its metrics."""

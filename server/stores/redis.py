@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import AuthenticationError, NoPermissionError, RedisError, ResponseError
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.snapshot import NEWER_ROOM
@@ -90,9 +90,7 @@ class RedisStore:
         try:
             yield
         except (RedisError, OSError) as error:
-            raise StoreError(
-                f"Redis at {self._place} cannot be used ({error}). Check that it is running."
-            ) from error
+            raise StoreError(f"Redis at {self._place} cannot be used ({error}). {_advice(error)}") from error
         # redis-py sends through `wait_for`, which in Python 3.11 can swallow a cancellation. A task that
         # lived on would keep its failed registry from ever ending.
         if task and task.cancelling() > cancels:
@@ -101,7 +99,13 @@ class RedisStore:
     async def open(self) -> None:
         with self.errors():
             await self.redis.connection_pool.disconnect(inuse_connections=False)
-            await self.redis.ping()
+            # A node tries each kind of thing that it does, so that a missing right stops it from the start.
+            probe = node_key("probe")
+            await self.redis.eval("redis.call('SET', KEYS[1], 1) redis.call('DEL', KEYS[1])", 1, probe)
+            await self.redis.publish(probe, "")
+            async with self.redis.pubsub() as pubsub:
+                await pubsub.subscribe(probe)
+                await pubsub.get_message(timeout=TIMEOUT_S)
 
     async def close(self) -> None:
         await self.redis.aclose()
@@ -166,6 +170,16 @@ class RedisStore:
     async def _run(self, script: str, code: str, *arguments: object) -> Any:
         with self.errors():
             return await self.redis.eval(script, 3, *room_keys(code), *arguments)
+
+
+def _advice(error: Exception) -> str:
+    if isinstance(error, AuthenticationError):
+        return "Check the user name and password in its URL."
+    if isinstance(error, NoPermissionError):
+        return "Give its user these rights: ~buzzroom:* &buzzroom:* +@all -@dangerous"
+    if isinstance(error, ResponseError):
+        return "Check that it is a primary that takes writes, and has memory and disk to spare."
+    return "Check that it is running."
 
 
 def _ms(seconds: float) -> int:

@@ -2,16 +2,19 @@
 
 Commits go to the write-ahead log on the event loop, since they do not wait for the disk, except for one
 small flush when a quiet log starts again. Checkpoints run on a thread, with a connection of its own.
+The loop never waits inside SQLite for a lock.
 """
 
 import asyncio
-import sqlite3
+import errno
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import apsw
 
 from buzzroom.server.stores import Claim, Commit, StoreError
 
@@ -23,6 +26,8 @@ CHECKPOINT_EVERY_S = 1.0
 RESTART_LOG_PAGES = 16_384
 HOLD_WRITES_S = 0.005
 QUICK_RESTART_TRIES = 4
+LOCK_PATIENCE_MS = 500
+_LOCK_RETRY_MS = 10
 _DELETE_ROWS = 200
 
 # A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
@@ -58,7 +63,7 @@ class SqliteStore:
         self.path = folder / "rooms.sqlite3"
         self._wall_s = wall_s
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
-        self._connections: tuple[sqlite3.Connection, sqlite3.Connection] | None = None
+        self._connections: tuple[apsw.Connection, apsw.Connection] | None = None
         self._writable = asyncio.Event()
         self._writable.set()
 
@@ -93,7 +98,8 @@ class SqliteStore:
     async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
         async with self._writing() as db:
             insert = "INSERT OR IGNORE INTO rooms (code, expires, snapshot) VALUES (?, ?, ?)"
-            return db.execute(insert, (code, self._wall_s() + ttl_s, snapshot)).rowcount == 1
+            db.execute(insert, (code, self._wall_s() + ttl_s, snapshot))
+            return db.changes() == 1
 
     async def read(self, code: str) -> bytes | None:
         return self._blob("SELECT snapshot FROM rooms WHERE code = ? AND expires > ?", code, self._wall_s())
@@ -102,9 +108,7 @@ class SqliteStore:
         if await self.read(code) is None:
             return None
         async with self._writing() as db:
-            row = db.execute(
-                "SELECT epoch + 1, seq, snapshot, owned FROM rooms WHERE code = ?", (code,)
-            ).fetchone()
+            row = db.execute("SELECT epoch + 1, seq, snapshot, owned FROM rooms WHERE code = ?", (code,)).get
             db.execute("UPDATE rooms SET epoch = epoch + 1, owned = 1 WHERE code = ?", (code,))
         return Claim(row[0], row[1], row[2], bool(row[3])) if row else None
 
@@ -120,8 +124,8 @@ class SqliteStore:
     async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
         select = f"{_NEWEST_FIRST} SELECT place, entries FROM chain WHERE place < :stop"
 
-        def read(db: sqlite3.Connection) -> list[bytes]:
-            rows = db.execute(select, {"code": code, "start": start, "stop": stop}).fetchall()
+        def read(db: apsw.Connection) -> list[bytes]:
+            rows: list[Any] = db.execute(select, {"code": code, "start": start, "stop": stop}).fetchall()
             placed = (pair for first, lines in rows[::-1] for pair in enumerate(lines.splitlines(), first))
             return [entry for place, entry in placed if start <= place < stop]
 
@@ -140,7 +144,8 @@ class SqliteStore:
 
     async def sweep(self) -> int:
         now_s = self._wall_s()
-        rooms = await self._apart(lambda db: db.execute("SELECT code, expires FROM rooms").fetchall())
+        select = "SELECT code, expires FROM rooms"
+        rooms: list[Any] = await self._apart(lambda db: db.execute(select).fetchall())
         expired = [code for code, expires_s in rooms if expires_s <= now_s]
         for code in expired:
             is_gone = False
@@ -176,90 +181,104 @@ class SqliteStore:
             await catching_up
         return bool(in_time)
 
-    def _connect(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
+    def _connect(self) -> tuple[apsw.Connection, apsw.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         if self.path.exists():
             self._inspect()
-        near, far = (
-            sqlite3.connect(self.path, isolation_level=None, check_same_thread=False) for _ in range(2)
-        )
+        near, far = apsw.Connection(str(self.path)), apsw.Connection(str(self.path))
         for db in (near, far):
-            db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0"
-            )
-        near.executescript(_SCHEMA)
+            db.set_busy_timeout(LOCK_PATIENCE_MS)
+            db.pragma("journal_mode", "WAL")
+            db.pragma("synchronous", "NORMAL")
+            db.pragma("wal_autocheckpoint", 0)
+        near.execute(_SCHEMA)
+        near.set_busy_timeout(0)
         return near, far
 
     def _inspect(self) -> None:
         """Looks at an existing file without the means to change it."""
-        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            (application,), (version,), (tables,), (health,) = (
-                db.execute(query).fetchone()
-                for query in (
-                    "PRAGMA application_id",
-                    "PRAGMA user_version",
-                    "SELECT count(*) FROM sqlite_master",
-                    "PRAGMA quick_check(1)",
-                )
-            )
+        with closing(apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READONLY)) as db:
+            db.set_busy_timeout(LOCK_PATIENCE_MS)
+            application, version = db.pragma("application_id"), db.pragma("user_version")
+            tables, health = db.execute("SELECT count(*) FROM sqlite_master").get, db.pragma("quick_check", 1)
         if health != "ok" or (tables and application != APPLICATION_ID):
-            raise sqlite3.DatabaseError("not a sound Buzzroom database")
+            raise apsw.CorruptError("not a sound Buzzroom database")
         if version > FORMAT:
             raise StoreError(
                 f"A newer Buzzroom wrote {self.path}. Upgrade, or choose another folder with --data."
             )
 
-    def _blob(self, query: str, *values: object) -> bytes | None:
+    def _blob(self, query: str, *values: str | float) -> bytes | None:
         with self._errors():
-            row = self._pair[0].execute(query, values).fetchone()
-        return bytes(row[0]) if row else None
+            blob: bytes | None = self._pair[0].execute(query, values).get
+        return blob
 
     @property
-    def _pair(self) -> tuple[sqlite3.Connection, sqlite3.Connection]:
+    def _pair(self) -> tuple[apsw.Connection, apsw.Connection]:
         """The event loop's connection, and the thread's."""
         if self._connections is None:
             raise StoreError("The store is closed.")
         return self._connections
 
-    async def _apart(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def _apart(self, work: Callable[[apsw.Connection], T]) -> T:
         with self._errors():
             return await asyncio.wrap_future(self._thread.submit(work, self._pair[1]))
 
     @asynccontextmanager
-    async def _writing(self) -> AsyncIterator[sqlite3.Connection]:
-        await self._writable.wait()
-        with self._errors(), self._pair[0] as db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+    async def _writing(self) -> AsyncIterator[apsw.Connection]:
+        with self._errors():
+            db = await self._begin()
+            try:
+                yield db
+                db.execute("COMMIT")
+            finally:
+                if db.in_transaction:
+                    db.execute("ROLLBACK")
+
+    async def _begin(self) -> apsw.Connection:
+        for _ in range(LOCK_PATIENCE_MS // _LOCK_RETRY_MS):
+            await self._writable.wait()
+            with suppress(apsw.BusyError):
+                return self._pair[0].execute("BEGIN IMMEDIATE").connection
+            await asyncio.sleep(_LOCK_RETRY_MS / 1000)
+        raise apsw.BusyError
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.OperationalError, OSError) as error:
-            advice = "Free some disk space, or choose another folder with --data."
-            raise StoreError(f"{self.path} cannot be written ({error}). {advice}") from error
-        except sqlite3.DatabaseError as error:
+        except apsw.BusyError as error:
+            advice = "Close the program that has it open, such as a database browser or a backup tool."
+            raise StoreError(f"Another program has locked {self.path}. {advice}") from error
+        except (apsw.CorruptError, apsw.NotADBError) as error:
             advice = "It has not been changed. Move it away, or choose another folder with --data."
             raise StoreError(f"{self.path} is damaged ({error}). {advice}") from error
+        except (apsw.Error, OSError) as error:
+            is_full = isinstance(error, apsw.FullError) or getattr(error, "errno", None) == errno.ENOSPC
+            remedy = "Free some disk space" if is_full else "Check its disk and its permissions"
+            raise StoreError(
+                f"{self.path} cannot be written ({error}). {remedy}, or choose another folder with --data."
+            ) from error
 
 
-def _commit(db: sqlite3.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
+def _commit(db: apsw.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
     code, epoch, seq, snapshot, first_entry, entries = commit
     fence, newest = (code, epoch, seq - 1, now_s), None
     if entries:
-        newest = db.execute(_APPEND, (first_entry, b"\n".join(entries), *fence)).lastrowid
-    if db.execute(_REPLACE, (seq, expires_s, newest, snapshot, *fence)).rowcount:
+        db.execute(_APPEND, (first_entry, b"\n".join(entries), *fence))
+        newest = db.last_insert_rowid()
+    db.execute(_REPLACE, (seq, expires_s, newest, snapshot, *fence))
+    if db.changes():
         return True
     repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
-    return db.execute(repeated, (code, epoch, seq)).fetchone() is not None
+    return db.execute(repeated, (code, epoch, seq)).get is not None
 
 
-def _checkpoint(db: sqlite3.Connection) -> int:
+def _checkpoint(db: apsw.Connection) -> int:
     """Copies the log into the file, and returns how many pages the log holds."""
-    return int(db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+    return int(db.execute("PRAGMA wal_checkpoint(PASSIVE)").get[1])
 
 
-def _start_log_again(db: sqlite3.Connection) -> None:
+def _start_log_again(db: apsw.Connection) -> None:
     # The first write to a restarted log waits for the disk, so it is made here.
     db.execute(f"PRAGMA user_version = {FORMAT}")

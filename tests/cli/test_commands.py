@@ -35,7 +35,7 @@ def test_a_bare_buzzroom_serves_by_its_environment_and_prints_an_address_and_a_q
 @pytest.mark.parametrize(
     ("flags", "remedy"),
     [
-        (["--port", "TAKEN"], "is in use. Stop what uses it, or add --port"),
+        (["--port", "TAKEN"], "is in use by another program. Stop it, or add --port"),
         (["--redis", "redis://:secret@127.0.0.1:FREE"], "Check that it is running"),
         (["--public-url", "party.example.org"], "give a whole address"),
         (["--data", __file__], "choose another folder with --data"),

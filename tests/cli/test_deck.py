@@ -1,6 +1,9 @@
 """`buzzroom deck check`."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,9 +25,17 @@ def test_json_goes_to_stdout_and_notes_to_stderr(deck_file: str) -> None:
     assert "duplicate of line 2" in result.stderr
 
 
-def test_cards_print_as_plain_text_on_an_old_console(deck_file: str) -> None:
-    result = CliRunner(charset="cp1252").invoke(app, ["check", deck_file])
-    assert result.stdout == "Challengers (0)\nTwists (1)\n  [red]wet[2J\nContests (1)\n  Bär \\U0001f419\n"
+@pytest.mark.parametrize(
+    ("env", "contest"),
+    [
+        ({"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, "Bär 🐙".encode()),
+        ({"PYTHONIOENCODING": "cp1252"}, b"B\xe4r \\U0001f419"),
+    ],
+)
+def test_cards_print_as_plain_utf_8_unless_another_encoding_is_chosen(deck_file, env, contest) -> None:
+    command = [sys.executable, "-m", "buzzroom.cli", "deck", "check", deck_file]
+    printed = subprocess.check_output(command, env=os.environ | env)
+    assert printed == b"Challengers (0)\nTwists (1)\n  [red]wet[2J\nContests (1)\n  %b\n" % contest
 
 
 @pytest.mark.parametrize("name", ["missing.csv", "empty.csv", "."])

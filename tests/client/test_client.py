@@ -45,8 +45,14 @@ async def revealed_table(*urls):
         yield players
 
 
-def test_every_public_name_exists():
-    assert all(hasattr(buzzroom.client, name) for name in buzzroom.client.__all__)
+def test_every_released_name_is_still_public():
+    released = """
+        AddBot Advance Arrange CaperVerdict CaperView Case Client Closing Configure Door EndGame Error
+        EvenOut Flip GameView GiveSeat Handicap Leave Links MakeHost Message NewRoom Painted Pass Pause
+        Photo Pick Play Redraw Refused Remove Rename RoomView ScoredTap ShowdownView Showing Sit Start Sync
+        Synced Tap UseDeck Verdict Vote Waiting WarmUp Welcome Write connect contestants create_room
+    """
+    assert set(released.split()) <= set(buzzroom.client.__all__) <= set(dir(buzzroom.client))
 
 
 async def test_a_joined_client_knows_its_seat_and_room(server):

@@ -9,6 +9,7 @@ from buzzroom.client import CaperView, ShowdownView
 from buzzroom.client.decoding import decode
 from buzzroom.client.load import page, table, worker
 from buzzroom.client.load.audit import Audit
+from buzzroom.client.load.latencies import Latencies
 from buzzroom.client.load.report import Ledger
 from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.load.scripts import CaperScript, ShowdownScript
@@ -120,3 +121,21 @@ def test_the_servers_words_stay_text_in_the_page():
     ledger.add([tally])
     html = page.render(ledger.report())
     assert "&lt;script&gt;" in html and "<script" not in html and "<b>" not in html
+
+
+def test_percentiles_are_true_to_three_digits_from_microseconds_to_an_hour():
+    samples_us = sorted(round(1.0022**power) for power in range(10_000))
+    latencies = Latencies()
+    latencies.add(samples_us)
+    for percentile, rank in ((0, 1), (50, 5000), (99.9, 9990), (100, 10_000)):
+        assert 1 <= round(latencies.ms(percentile) * 1000) / samples_us[rank - 1] < 1.001
+
+
+def test_histograms_that_travel_as_json_merge_into_that_of_all_their_samples():
+    whole, merged = Latencies(), Latencies()
+    for samples_us in (range(0, 90_000, 7), range(40_000, 2_000_000, 999)):
+        part = Latencies()
+        part.add(samples_us)
+        whole.add(samples_us)
+        merged.merge(Latencies.model_validate_json(part.model_dump_json()))
+    assert merged == whole and merged.ms(99) == whole.ms(99)

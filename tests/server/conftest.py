@@ -4,8 +4,9 @@ from contextlib import asynccontextmanager
 import pytest
 
 from buzzroom.engine import SECOND
+from buzzroom.server.listening import listen
 from buzzroom.server.runtime.clock import Clock
-from buzzroom.server.serving import Server, build_node, listen
+from buzzroom.server.serving import Server, build_node
 from buzzroom.server.settings import ServerSettings
 from support.server import running_server
 

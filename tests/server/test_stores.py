@@ -1,9 +1,10 @@
 import asyncio
-import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, nullcontext
 
+import apsw
 import pytest
+import redis
 
 from buzzroom.server.stores import Commit, Elsewhere, StoreError
 from buzzroom.server.stores.redis import RedisStore, node_key
@@ -35,7 +36,7 @@ async def store(request, tmp_path):
 async def leftovers(store):
     if isinstance(store, RedisStore):
         return len(await store.redis.keys("buzzroom:{*"))
-    with closing(sqlite3.connect(store.path)) as db:
+    with closing(apsw.Connection(str(store.path))) as db:
         return sum(
             db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("rooms", "journal", "decks")
         )
@@ -115,8 +116,8 @@ async def test_an_expired_room_leaves_nothing(store):
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])
 async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, request, kind):
-    redis = request.getfixturevalue("redis_server").url + "/1" if kind == "redis" else None
-    async with serving(testing=True, room_ttl_s=2, redis=redis) as node:
+    url = request.getfixturevalue("redis_server").url + "/1" if kind == "redis" else None
+    async with serving(testing=True, room_ttl_s=2, redis=url) as node:
         await new_room(node.url)
         tasks = len(asyncio.all_tasks())
         for _ in range(5):
@@ -218,7 +219,7 @@ async def test_a_damaged_or_newer_file_is_refused_and_left_alone(tmp_path, harm,
     await claimed(store)
     await store.close()
     if harm == "newer":
-        with closing(sqlite3.connect(store.path)) as db:
+        with closing(apsw.Connection(str(store.path))) as db:
             db.execute("PRAGMA user_version = 99")
     else:
         whole = store.path.read_bytes()
@@ -244,14 +245,63 @@ async def test_a_damaged_or_newer_room_is_refused_and_left_alone(serving, snapsh
         assert await node.store.read("BCDF") == snapshot
 
 
+def test_the_stores_sqlite_is_free_of_the_wal_reset_bug():
+    assert apsw.SQLITE_VERSION_NUMBER >= 3_051_003
+
+
+async def test_a_write_waits_out_a_short_outside_lock_without_holding_up_the_loop(tmp_path):
+    store = SqliteStore(tmp_path)
+    await store.open()
+    with closing(apsw.Connection(str(store.path))) as outsider:
+        outsider.execute("BEGIN IMMEDIATE")
+        creating = asyncio.create_task(store.create("BCDF", b"zero", HOUR))
+        await asyncio.sleep(0)
+        assert not creating.done()
+    assert await creating
+    await store.close()
+
+
+async def test_under_a_long_outside_lock_the_log_names_it_and_rooms_carry_on_after(serving, caplog):
+    async with serving() as node, table(node.url) as phones:
+        with closing(apsw.Connection(str(node.store.path))) as outsider:
+            outsider.set_busy_timeout(60_000)
+            outsider.execute("BEGIN IMMEDIATE")
+            playing = asyncio.gather(*(phone.play() for phone in phones))
+            await eventually(lambda: "waiting" in phones[0].latest and caplog.text)
+            assert "Another program has locked" in caplog.text and "disk space" not in caplog.text
+        assert len({view["seq"] for view in await playing}) == 1
+
+
+@pytest.mark.parametrize(
+    ("rights", "password", "said"),
+    [
+        ("~buzzroom:* &buzzroom:* +@all -@dangerous", "secret", None),
+        ("~* resetchannels +@all", "secret", "Give its user"),
+        ("~other:* &* +@all", "secret", "Give its user"),
+        ("~* &* +@all -subscribe", "secret", "Give its user"),
+        ("~* &* +@all -@scripting", "secret", "Give its user"),
+        ("~* &* +@all", "wrong", "user name and password"),
+    ],
+)
+async def test_a_redis_user_that_lacks_a_right_is_told_which_rights_to_give(
+    redis_server, rights, password, said
+):
+    with redis.Redis(port=redis_server.port, host="127.0.0.1") as admin:
+        admin.execute_command("ACL", "SETUSER", "party", "reset", "on", ">secret", *rights.split())
+    store = RedisStore(redis_server.url.replace("//", f"//party:{password}@"))
+    with pytest.raises(StoreError, match=said) if said else nullcontext():
+        await store.open()
+    await store.close()
+
+
 async def test_on_a_full_disk_rooms_wait_and_then_carry_on(serving, caplog):
     async with serving() as node, table(node.url, players=6) as phones:
         db = node.store._pair[0]
-        db.execute("PRAGMA max_page_count = 1")
+        db.pragma("max_page_count", 1)
         playing = asyncio.gather(*(phone.play() for phone in phones))
         await eventually(lambda: "waiting" in phones[0].latest)
         assert "Free some disk space" in caplog.text
-        db.execute("PRAGMA max_page_count = 100000")
+        db.pragma("max_page_count", 100_000)
         assert len({view["seq"] for view in await playing}) == 1
         assert (await request("GET", f"{node.url}/healthz")).is_success
 

@@ -6,6 +6,8 @@ import sysconfig
 import venv
 from pathlib import Path
 
+from support.server import program
+
 ROOT = Path(__file__).parent.parent.parent
 
 
@@ -17,7 +19,8 @@ def run(*command, **options):
 
 def copy_of_project(folder):
     """A repository of the project's files as they are now, committed or not."""
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+    listing = run(program("git"), "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listing.splitlines():
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes((ROOT / name).read_bytes())

@@ -1,7 +1,6 @@
 """Real processes for tests: the server, and Redis."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -11,7 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import pytest
 import redis
+from programs import GROUPS, is_ci
 
 START_WITHIN_S = 300
 
@@ -22,9 +23,15 @@ def free_port():
 
 
 def program(name):
-    found = shutil.which(name)
-    assert found, f"{name} is not on PATH. scripts/test installs it."
-    return found
+    """Its path. Where it is missing, the test that asks is skipped, or fails in CI."""
+    rows = [(group, need) for group in GROUPS for need in group.needs if need.program == name]
+    assert rows, f"Add {name} to a group in scripts/programs.py."
+    group, need = rows[0]
+    return need.path or give_up_on(group)
+
+
+def give_up_on(group):
+    (pytest.fail if is_ci() else pytest.skip)(group.excuse)
 
 
 class Process:

@@ -1,0 +1,39 @@
+"""What `scripts/test` does on a machine that has Python and nothing else."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from programs import GROUPS
+
+from support.installing import ROOT
+
+NEEDS_CHROMIUM, NEEDS_NOTHING = "tests/browser/test_hosting.py", "tests/engine/caper/test_table.py"
+
+
+@pytest.mark.parametrize(("ci", "exit_code"), [("", 0), ("true", 1)])
+def test_what_cannot_run_is_named_with_its_remedy_and_fails_only_in_ci(ci, exit_code, tmp_path):
+    done = subprocess.run(
+        [
+            sys.executable,
+            ROOT / "scripts/test",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            NEEDS_CHROMIUM,
+            NEEDS_NOTHING,
+        ],
+        env=os.environ | {"PATH": str(tmp_path), "CI": ci},
+        capture_output=True,
+        text=True,
+    )
+    tests, _, ending = done.stdout.partition("These could not run here:")
+    assert done.returncode == exit_code, done.stdout + done.stderr
+    assert " passed" in tests and (" error" if ci else " skipped") in tests
+    assert "Play in Chromium" in ending and "sudo apt install chromium" in ending
+    assert "Windows CPython under Wine" in ending
+
+
+def test_every_need_has_a_remedy():
+    assert all(need.remedy for group in GROUPS for need in group.needs)
