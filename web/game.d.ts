@@ -29,6 +29,16 @@ interface BuzzerLook {
   icon?: Child;
 }
 
+/** Something typed or marked and not yet sent. */
+interface Draft {
+  /** Empty until it is set. */
+  value: string;
+  /** Keeps the value, and draws again. */
+  set(value: string): void;
+  /** Spread these into an `input` or a `textarea`, and it keeps what is typed. */
+  field: Props;
+}
+
 interface Kit {
   /** `h("p.note", {lang: "en"}, "text")`. The props may be left out. Text stays text. */
   h(selector: string, props?: Props | Child, ...children: Child[]): Sketch;
@@ -55,6 +65,8 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   player(id: string): Child;
   /** The verdict's taps as bars; nothing when there is no verdict. */
   photoFinish(): Child;
+  /** Kept on this device, for this seat, until the next game. It survives a lost connection and a reload. */
+  draft(key: string): Draft;
   send(message: Outgoing): void;
   play(sound: Sound): void;
   /** Draws again, at once or after a delay. A new message always does. */
@@ -64,13 +76,16 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
 /** What `game.js` exports. Only `render` is required. */
 interface GameModule {
   render(table: Table): Child;
-  /** A style sheet beside the module. */
+  /** A style sheet beside the module. Scope its rules to `.game-<name>`, which is around all that it draws. */
   stylesheet?: string;
   /** The catalogues in `locales/`; the first is the fallback. Keys start with the game's name. */
   languages?: string[];
   /** The game has bots, so the shell offers them. */
   bots?: boolean;
-  /** The lobby's choices, by setting. Labelled by `<game>.<setting>` and `<game>.<setting>.<value>`. */
+  /**
+   * The lobby's choices, by setting, in place of those that the server derives from the game's settings.
+   * Either kind is labelled by `<game>.<setting>` and `<game>.<setting>.<value>`, or else by its name.
+   */
   settings?: Record<string, (string | number | boolean | null)[]>;
   cover?(kit: Kit): Child;
   help?(kit: Kit): { picture: Child; text: string }[];

@@ -1,32 +1,71 @@
-// Starts the client, on the page that the URL names.
+// Starts the client: makes its state, hands it the browser's events, and shows the page that the URL names.
 
-import { describeServer } from "./api.js";
-import { showHome } from "./home.js";
-import { LANGUAGES, language, loadCatalogue } from "./i18n.js";
-import { arrive } from "./join.js";
-import { redraw } from "./page.js";
-import { pressShortcut } from "./shortcuts.js";
-import { unlockSound } from "./sound.js";
+import { browserDevice } from "./device/device.js";
+import { pressSeatKey } from "./dialogs/keyboard-seats.js";
+import { describeServer, Refusal } from "./net/api.js";
+import { showHome } from "./pages/home.js";
+import { arrive } from "./pages/join.js";
+import { State } from "./state.js";
+import { pressShortcut } from "./ui/keys.js";
+import { LANGUAGES, Words } from "./ui/words.js";
 
 const RELOAD_MS = 3000;
 
-async function start() {
+/** @param {HTMLElement} root */
+async function start(root) {
+  const device = browserDevice();
+  const words = new Words([device.storage.get("language") ?? "", ...navigator.languages]);
+  document.documentElement.lang = words.language;
   const [server] = await Promise.all([
     describeServer(),
-    loadCatalogue("static/locales", Object.keys(LANGUAGES)),
+    words.load("static/locales", Object.keys(LANGUAGES)),
   ]);
+  const state = new State(device, root, words, server);
+  listen(state);
   const query = new URLSearchParams(location.search);
   const code = query.get("room");
-  if (code) await arrive(server, code, query.has("screen") ? "screen" : "phone");
-  else showHome(server);
+  if (code) await arrive(state, code, query.has("screen") ? "screen" : "phone");
+  else showHome(state);
 }
 
-document.documentElement.lang = language;
-addEventListener("keydown", pressShortcut);
-addEventListener("resize", () => redraw());
-addEventListener("popstate", () => location.reload());
-for (const type of ["click", "pointerup", "keydown"]) addEventListener(type, unlockSound);
-start().catch((error) => {
-  console.error(error);
-  setTimeout(() => location.reload(), RELOAD_MS);
-});
+/** @param {State} state */
+function listen(state) {
+  const { display, words, speaker, presses } = state;
+  /** @param {string} types @param {(event: Event) => void} listener */
+  function on(types, listener) {
+    for (const type of types.split(" ")) addEventListener(type, listener);
+  }
+  addEventListener("keydown", pressShortcut);
+  addEventListener("keydown", (event) => pressSeatKey(state, event));
+  // Any button's request may be refused.
+  addEventListener("unhandledrejection", (event) => {
+    if (!(event.reason instanceof Refusal)) return;
+    event.preventDefault();
+    display.notify(words.explain(event.reason));
+  });
+  on("resize", () => display.redraw());
+  on("popstate", () => location.reload());
+  // Every press shows whether events are stamped on the page's clock.
+  on("pointerdown keydown", ({ timeStamp }) => presses.timeOf(timeStamp));
+  on("click pointerup keydown", ({ target }) => {
+    // If sound came on before the sound button's own click, that click would mute it.
+    if (!(target instanceof Element && target.closest(".sound"))) speaker.unlock();
+  });
+  on("pointerup visibilitychange", () => state.joined && state.awake.request());
+  on("visibilitychange", () => {
+    presses.reset();
+    for (const session of state.sessions) session.visibilityChanged();
+  });
+  on("visibilitychange online pageshow", () => {
+    if (!document.hidden) for (const session of state.sessions) session.connection.wake();
+  });
+}
+
+// In a browser that is too old, floor.js has taken the root away.
+const root = document.getElementById("page");
+if (root) {
+  start(root).catch((error) => {
+    console.error(error);
+    setTimeout(() => location.reload(), RELOAD_MS);
+  });
+}

@@ -88,6 +88,11 @@ class Guest:
         assert box, f"{selector} is not on the screen"
         await self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
+    async def press_key(self, key: str, code: str) -> None:
+        """A key of any layout: what it types, and where it lies."""
+        browser = await self.page.context.new_cdp_session(self.page)
+        await browser.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code})
+
     async def sees(self, selector: str) -> None:
         await self.page.locator(selector).first.wait_for()
 
@@ -101,6 +106,7 @@ class Guest:
         await self.sees("[data-link=online] .cover svg")
         await self.page.clock.pause_at(await self.page.evaluate("Date.now() / 1000") + PATIENCE_S)
         await self.page.clock.run_for(200)
+        await until(lambda: self.last("synced").get("sent_us") == self.sent("sync")[-1]["sent_us"])
 
     async def set_hidden(self, hidden: bool) -> None:
         """Headless pages are always visible, so the page is told what a browser would tell it."""

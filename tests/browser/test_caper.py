@@ -163,7 +163,7 @@ async def test_children_play_on_the_big_screens_keyboard_even_after_a_reload(par
     await tv.page.keyboard.press("w")
     await until(lambda: tv.count("game") == 8)
     await tv.sees(FACES)
-    await tv.page.keyboard.press("p")
+    await tv.press_key("з", "KeyP")
     await until(lambda: tv.last("verdict"))
     assert [tap["action"] for tap in tv.sent("tap")] == ["guard"]
     assert tv.last("verdict")["by"] == tv.room["players"][1]["id"]

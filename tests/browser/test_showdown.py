@@ -89,3 +89,37 @@ async def test_house_rules_a_changed_pick_and_the_audience_all_work_by_keyboard(
     await expect(ben.page.locator(".winner .credit")).to_have_count(2)
     await judge.press("Move on")
     await ben.reads("Round 2 of")
+
+
+async def test_a_blank_card_a_typed_case_and_a_marked_pair_survive_a_reload(party: Party) -> None:
+    judge = await party.host(
+        "showdown", name="Ana", timers="off", cases="typed", blank_card=True, pace="instant"
+    )
+    ben = await party.join("Ben")
+    seats = [judge, ben, await party.extra("Cy")]
+    text = ben.page.locator("[name=text]")
+    await start(judge, ben)
+    await text.press_sequentially("A <llama>")
+    await ben.page.reload()
+    await expect(text).to_have_value("A <llama>")
+    await ben.press("Play it")
+    await until(lambda: ben.view["picked"] and ben.id not in judge.view["waiting"])
+    assert ben.view["picked"]["text"] == "A <llama>"
+    await play_step(judge, seats)
+    await play_step(judge, seats)
+
+    await ben.page.locator("button.pair").last.click()
+    await expect(text).to_have_value("")
+    await text.fill("Obviously")
+    await ben.page.reload()
+    await expect(text).to_have_value("Obviously")
+    await text.press("Enter")
+    await until(lambda: judge.view["cases"])
+    last_pair = judge.view["pairs"][-1]["id"]
+    assert judge.view["cases"] == [{"by": ben.id, "text": "Obviously", "pair": last_pair}]
+
+    await play_step(judge, seats)
+    await judge.page.locator("[data-step=judge] button.pair").last.click()
+    await judge.page.reload()
+    await judge.page.locator(".decision button:enabled").click()
+    await until(lambda: [pick["pair"] for pick in judge.sent("pick")] == [last_pair])

@@ -37,7 +37,8 @@ def test_nothing_turns_text_into_markup() -> None:
 
 
 def test_the_shell_names_no_game() -> None:
-    shell = {path.name: source for path, source in SOURCES.items() if path.parent == WEB}
+    shell = {path: source for path, source in SOURCES.items() if WEB / "games" not in path.parents}
+    assert WEB / "pages" / "room.js" in shell
     assert [name for name, source in shell.items() if re.search("caper|showdown", source, re.I)] == []
 
 

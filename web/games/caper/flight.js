@@ -21,7 +21,7 @@ export function flyCards(layer, transfers) {
     ];
     for (let n = 0; n < Math.min(cards, MOST_CARDS_SHOWN); n++) {
       // Outside the page's root, where no redraw removes it in mid-air.
-      const flyer = Object.assign(document.createElement("i"), { className: "caper-flyer" });
+      const flyer = Object.assign(document.createElement("i"), { className: "game-caper caper-flyer" });
       document.body.append(flyer);
       const flight = flyer.animate(path, {
         duration: FLIGHT_MS,

@@ -21,9 +21,6 @@ export const keyboard = [
 const FREEZE_MS = 1100;
 const READY_MS = 350;
 
-/** The moment at which this player asked to flip. */
-let requested = "";
-
 /** @param {CaperTable} table */
 export function render(table) {
   const { h, view, verdict, role, room, showsLive } = table;
@@ -123,14 +120,14 @@ function verdictCard(table) {
 function flipButton(table) {
   const { h, t, view, you, room } = table;
   const mine = view.turn === you;
-  const moment = `${room.games}:${view.flip}:${view.live}`;
+  const moment = `${view.flip}:${view.live}`;
+  const requested = table.draft("flip");
   function flip() {
     if (!mine && room.paused !== "idle") return;
-    requested = moment;
     table.send({ type: "flip", flip: view.flip });
-    table.redraw();
+    requested.set(moment);
   }
-  const pending = mine && requested === moment;
+  const pending = mine && requested.value === moment;
   return h(
     "button.button.caper-flip",
     {

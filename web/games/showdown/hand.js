@@ -3,7 +3,7 @@
 const MAX_CARD_LENGTH = 200;
 
 /** @param {import("./game.js").ShowdownTable} table */
-export function hand({ h, t, view, send }) {
+export function hand({ h, t, view, send, draft }) {
   const { step, round, picked, keeper } = view;
   const held = step === "twist" ? view.hand.twists : view.hand.challengers;
   // A written card borrows the id of the card that it is played in place of.
@@ -47,6 +47,7 @@ export function hand({ h, t, view, send }) {
           "label.field",
           h("span", t("showdown.write")),
           h("input", {
+            ...draft(`card:${round}:${step}`).field,
             name: "text",
             required: true,
             maxlength: MAX_CARD_LENGTH,

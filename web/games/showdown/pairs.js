@@ -8,9 +8,6 @@ const MAX_CASE_LENGTH = 280;
 const SMALLEST_FIT = 0.2;
 const SHRINK = 0.93;
 
-/** The pair that this player has marked but not yet sent. */
-let marked = { round: "", pair: "" };
-
 /** @param {ShowdownTable} table */
 export function pairs(table) {
   const { h, view, role } = table;
@@ -21,7 +18,7 @@ export function pairs(table) {
   const contents = [view.step, view.pairs.length, view.cases.length, innerWidth, innerHeight];
   return h(
     "div.pairs",
-    { key: roundOf(table), vars: { across } },
+    { key: view.round, vars: { across } },
     h(
       "ul",
       { "aria-live": "polite" },
@@ -60,10 +57,7 @@ function favourite({ votes, winner }) {
 }
 
 /** @param {ShowdownTable} table */
-const roundOf = ({ room, view }) => `${room.games}:${view.round}`;
-
-/** @param {ShowdownTable} table */
-const markedPair = (table) => (marked.round === roundOf(table) ? marked.pair : "");
+const markedPair = ({ draft, view }) => draft(`pair:${view.round}`);
 
 /** What pressing a pair does for this viewer, if anything. @param {ShowdownTable} table */
 function pressing(table) {
@@ -74,10 +68,7 @@ function pressing(table) {
   const mayArgue =
     view.step === "case" && view.contestants.includes(you) && !view.cases.some(({ by }) => by === you);
   if (!mayArgue && view.judge !== you) return null;
-  return (/** @type {string} */ pair) => {
-    marked = { round: roundOf(table), pair };
-    table.redraw();
-  };
+  return markedPair(table).set;
 }
 
 /** @param {ShowdownTable} table @param {Wire.Pair} pair */
@@ -85,7 +76,7 @@ function pairItem(table, { id, challenger, twist }) {
   const { h, t, view, role } = table;
   const press = pressing(table);
   const authors = id === view.winner ? view.authors : null;
-  const chosen = id === (role === "spectator" ? view.voted : markedPair(table));
+  const chosen = id === (role === "spectator" ? view.voted : markedPair(table).value);
   /** @param {string | undefined} author */
   const credit = (author) => author && h("span.credit", table.player(author), trophy(table), "+2");
   return h(
@@ -115,7 +106,7 @@ const quote = ({ h, t, name }, { by, text }) =>
 function decision(table) {
   const { h, t, view, you, role, room, send } = table;
   const { round, step } = view;
-  const pair = markedPair(table) || undefined;
+  const pair = markedPair(table).value || undefined;
   if (role === "spectator") return pressing(table) && h("p.soft", t("showdown.vote"));
   if (!view.waiting.includes(you)) return null;
   if (step === "judge") {
@@ -140,7 +131,13 @@ function decision(table) {
       h(
         "label.field",
         h("span", t("showdown.yourCase")),
-        h("input", { name: "text", maxlength: MAX_CASE_LENGTH, autocomplete: "off", dir: "auto" }),
+        h("input", {
+          ...table.draft(`case:${round}`).field,
+          name: "text",
+          maxlength: MAX_CASE_LENGTH,
+          autocomplete: "off",
+          dir: "auto",
+        }),
       ),
     h("button.button.primary", t(typed ? "showdown.send" : "showdown.rest")),
   );

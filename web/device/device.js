@@ -1,0 +1,22 @@
+// Everything that the client's logic asks of the browser. Unit tests hand it another.
+
+import { LocalStore } from "./storage.js";
+
+/** @typedef {ReturnType<typeof browserDevice>} Device */
+
+export const browserDevice = () => ({
+  /** Tells this tab from others that share its storage. */
+  tab: Math.random().toString(36).slice(2),
+  storage: new LocalStore(() => localStorage),
+  nowMs: () => performance.now(),
+  wallMs: () => Date.now(),
+  isHidden: () => document.hidden,
+  random: Math.random,
+  /** Returns a function that cancels the call. @param {number} delayMs @param {() => void} call */
+  after(delayMs, call) {
+    const timer = setTimeout(call, delayMs);
+    return () => clearTimeout(timer);
+  },
+  /** @param {string} path */
+  openSocket: (path) => new WebSocket(new URL(path, document.baseURI).href.replace(/^http/, "ws")),
+});

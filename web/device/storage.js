@@ -1,0 +1,32 @@
+// What this browser remembers. Where storage is forbidden or full, it lasts as long as the page.
+
+const PREFIX = "buzzroom:";
+
+export class LocalStore {
+  /** @param {() => Storage} open A function, since even reading `localStorage` can throw. */
+  constructor(open) {
+    this.open = open;
+    /** @type {Map<string, string | null>} */
+    this.unsaved = new Map();
+  }
+
+  /** @param {string} key */
+  get(key) {
+    try {
+      return this.unsaved.get(key) ?? this.open().getItem(PREFIX + key);
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {string} key @param {string | null} value Null forgets it. */
+  set(key, value) {
+    try {
+      this.unsaved.delete(key);
+      if (value === null) this.open().removeItem(PREFIX + key);
+      else this.open().setItem(PREFIX + key, value);
+    } catch {
+      this.unsaved.set(key, value);
+    }
+  }
+}

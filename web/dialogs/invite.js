@@ -1,0 +1,78 @@
+// How guests get in: the QR code, the address and the room code, and help when no phone arrives.
+
+import { icon } from "../ui/art.js";
+import { choice } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+/** @typedef {import("../state.js").State} State */
+
+const HELP_AFTER_MS = 30_000;
+const TIPS = ["wifi", "guest", "firewall", "vpn", "hotspot"];
+
+/** @param {string} address */
+export const readable = (address) => address.replace(/^https?:\/\/|\/$/g, "");
+
+/** @param {State} state @param {boolean} [asked] Someone opened it on purpose, so a hidden code shows. */
+export function invitation(state, asked = false) {
+  const { t, room, server, session } = state;
+  if (room.hide_code && !asked) return h("div.invite", icon("lock"), h("p", t("invite.hidden")));
+  const address = server.addresses[state.invitation.address] ?? new URL(".", location.href).href;
+  const stuck = !asked && server.local && nobodyCame(state);
+  return h(
+    "div.invite",
+    h("h2", t("invite.scan")),
+    h("img.qr", {
+      src: `api/rooms/${room.code}/qr.svg?address=${state.invitation.address}`,
+      width: 1,
+      height: 1,
+      alt: t("invite.qr"),
+    }),
+    h(
+      "div.invite-words",
+      h("p.soft", t("invite.open")),
+      h("p.address", readable(address)),
+      h("p.code", room.code),
+      (room.locked || room.has_password) &&
+        h("p.mark", icon("lock"), t(room.locked ? "door.isLocked" : "door.hasPassword")),
+    ),
+    (stuck || (session.isHost && server.addresses.length > 1)) &&
+      h(
+        "button",
+        { class: stuck ? "button hot" : "link", onclick: () => openConnectionHelp(state) },
+        t(stuck ? "invite.stuck" : "invite.other"),
+      ),
+  );
+}
+
+/** @param {State} state */
+function nobodyCame({ display, room, session, invitation }) {
+  invitation.firstShownMs ??= performance.now();
+  const phones = [...room.players.filter(({ bot, keyboard }) => !bot && !keyboard), ...room.spectators];
+  if (phones.some(({ id }) => id !== session.you)) return false;
+  const waitMs = invitation.firstShownMs + HELP_AFTER_MS - performance.now();
+  if (waitMs > 0) display.redraw(waitMs);
+  return waitMs <= 0;
+}
+
+/** @param {State} state */
+function openConnectionHelp(state) {
+  const { t, display, server } = state;
+  /** @param {number} index */
+  function pick(index) {
+    state.invitation.address = index;
+    display.redraw();
+  }
+  display.openDialog(t("invite.help"), () => [
+    server.addresses.length > 1 &&
+      choice(
+        t("invite.address"),
+        server.addresses.map((address, index) => [index, readable(address)]),
+        state.invitation.address,
+        pick,
+      ),
+    h(
+      "ol.tips",
+      TIPS.map((tip) => h("li", t(`invite.tip.${tip}`))),
+    ),
+  ]);
+}

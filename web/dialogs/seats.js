@@ -1,0 +1,134 @@
+// The host's dialog for people: seat order, names, handicaps, bots, hosting and removal.
+
+import { icon } from "../ui/art.js";
+import { button, field, form, iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { player } from "../ui/player.js";
+import { teamChoice } from "./teams.js";
+
+/** @typedef {import("../state.js").State} State */
+
+const HANDICAP_STEP_MS = 25;
+const MAX_HANDICAP_MS = 1000;
+const BOT_LEVELS = ["easy", "normal", "hard"];
+
+/** @param {State} state */
+export function openSeats(state) {
+  const { t, display } = state;
+  display.openDialog(t("seats"), () => {
+    const { room, info, session, send } = state;
+    const seatFree = room.phase !== "playing" && room.players.length < info.max_players;
+    return [
+      room.players.map((seat) =>
+        entry(seat.id, player(t, session, seat.id, state.keysOf(seat.id)), seatControls(state, seat)),
+      ),
+      room.spectators.map((watcher) =>
+        entry(
+          watcher.id,
+          [player(t, session, watcher.id), h("span.mark", t("bar.watching"))],
+          [seatOffers(state, watcher), memberControls(state, watcher, true)],
+        ),
+      ),
+      room.screens
+        .filter((id) => id !== session.you)
+        .map((id) => entry(id, [icon("tv"), t("seats.screen")], h("div.row", dismissal(state, id, true)))),
+      info.races && [
+        button(t("seats.evenOut"), () => send({ type: "even_out" }), { icon: "bolt" }),
+        h("p.soft", t("seats.evenOut.note")),
+      ],
+      seatFree &&
+        state.game?.bots &&
+        h(
+          "div.row",
+          BOT_LEVELS.map((level) =>
+            button(t(`bot.${level}`), () => send({ type: "add_bot", level }), { icon: "bot" }),
+          ),
+        ),
+    ];
+  });
+}
+
+/** @param {string} id @param {Child} summary @param {Child} controls */
+const entry = (id, summary, controls) =>
+  h("details.member", { key: id }, h("summary", summary, icon("down")), h("div.stack", controls));
+
+/** @param {State} state @param {Wire.Player} seat */
+function seatControls(state, seat) {
+  const { t, room, info, send } = state;
+  const { id, handicap_ms } = seat;
+  const place = room.players.indexOf(seat);
+  /** @param {number} by */
+  function move(by) {
+    const order = room.players.map((each) => each.id).filter((each) => each !== id);
+    order.splice(place + by, 0, id);
+    send({ type: "arrange", order, first: room.first });
+  }
+  /** @param {number} by */
+  const handicap = (by) =>
+    button(by < 0 ? "−" : "+", () => send({ type: "handicap", id, ms: clamp(handicap_ms + by) }), {
+      "aria-label": t(by < 0 ? "seats.less" : "seats.more"),
+    });
+  return [
+    room.phase !== "playing" &&
+      h(
+        "div.row",
+        iconButton("up", t("seats.up"), () => move(-1), { disabled: place === 0 }),
+        iconButton("down", t("seats.down"), () => move(1), { disabled: place === room.players.length - 1 }),
+        button(t("seats.first"), () => send({ type: "arrange", first: id }), {
+          "aria-pressed": id === (room.first ?? room.players[0].id),
+        }),
+      ),
+    info.races &&
+      h(
+        "div.stepper",
+        h("span", t("seats.handicap")),
+        handicap(-HANDICAP_STEP_MS),
+        h("output", `${handicap_ms}\u00a0ms`),
+        handicap(HANDICAP_STEP_MS),
+      ),
+    teamChoice(state, id),
+    memberControls(state, seat, !seat.bot && !seat.keyboard),
+  ];
+}
+
+/** @param {number} ms */
+const clamp = (ms) => Math.min(MAX_HANDICAP_MS, Math.max(0, ms));
+
+/** @param {State} state @param {Wire.Spectator} watcher */
+const seatOffers = ({ t, room, send }, watcher) =>
+  room.players
+    .filter(({ connected, bot, held }) => !connected || bot || held)
+    .map(({ id, name }) =>
+      button(t("seats.give", { name }), () => send({ type: "give_seat", seat: id, to: watcher.id })),
+    );
+
+/** @param {State} state @param {Wire.Player | Wire.Spectator} member @param {boolean} canHost */
+function memberControls(state, { id, name, connected }, canHost) {
+  const { t } = state;
+  return [
+    form(
+      (values) => state.send({ type: "rename", id, name: values.name }),
+      h(
+        "div.row",
+        field(t("seats.name"), { name: "name", value: name, required: true, maxlength: 24 }),
+        h("button.button", t("seats.rename")),
+      ),
+    ),
+    id !== state.session.you && h("div.row", dismissal(state, id, canHost && connected)),
+  ];
+}
+
+/** @param {State} state @param {string} id @param {boolean} canHost */
+const dismissal = ({ t, send }, id, canHost) => [
+  canHost && button(t("seats.makeHost"), () => send({ type: "make_host", id }), { icon: "crown" }),
+  button(t("seats.remove"), () => send({ type: "remove", id }), { icon: "close" }),
+];
+
+/** Offers a spectator the next free seat. @param {State} state */
+export function seatButton({ t, room, session, send }) {
+  const watcher = room.spectators.find(({ id }) => id === session.you);
+  if (!watcher) return null;
+  return button(t(watcher.queued ? "menu.unqueue" : "menu.sit"), () =>
+    send({ type: "sit", seated: !watcher.queued }),
+  );
+}

@@ -1,0 +1,76 @@
+// The host's dialog for the game, its house rules, its timing and the door.
+
+import { button, choice, field, form, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+/** @typedef {import("../state.js").State} State */
+
+const TIMINGS = ["friendly", "strict", "arrival"];
+
+/** @param {string} name */
+const readable = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+/** @param {State} state */
+export function openSettings(state) {
+  const { t, display } = state;
+  display.openDialog(t("settings"), () => [
+    state.room.phase !== "playing" && gameSettings(state),
+    door(state),
+  ]);
+}
+
+/** @param {State} state */
+function gameSettings({ t, words, server, room, info, game, send }) {
+  /** @param {string} name @param {string} key @param {unknown[]} values */
+  function setting(name, key, values) {
+    const change = (/** @type {unknown} */ value) => send({ type: "configure", settings: { [name]: value } });
+    const label = words.optional(key) ?? readable(name);
+    if (values.length > 1 && values.every((value) => typeof value === "boolean")) {
+      return toggle(label, room.settings[name] === true, change);
+    }
+    /** @param {unknown} value */
+    const option = (value) =>
+      words.optional(`${key}.${value}`) ?? (value === null ? t("settings.none") : readable(String(value)));
+    return choice(
+      label,
+      values.map((value) => [value, option(value)]),
+      room.settings[name] ?? null,
+      change,
+    );
+  }
+  return [
+    choice(
+      t("settings.game"),
+      server.games.map(({ name, title }) => [name, title]),
+      room.game,
+      (name) => send({ type: "configure", game: name }),
+    ),
+    Object.entries(game?.settings ?? info.settings ?? {}).map(([name, values]) =>
+      setting(name, `${room.game}.${name}`, values),
+    ),
+    info.races && [
+      setting("timing", "timing", TIMINGS),
+      h("p.soft", t(`timing.${room.settings.timing}.note`)),
+    ],
+    h("p.soft", t("lobby.minutes", { n: room.minutes })),
+    h("hr"),
+  ];
+}
+
+/** @param {State} state */
+const door = ({ t, room, send }) => [
+  toggle(t("door.locked"), room.locked, (locked) => send({ type: "door", locked })),
+  toggle(t("door.hideCode"), room.hide_code, (hide_code) => send({ type: "door", hide_code })),
+  room.has_password
+    ? button(t("door.clear"), () => send({ type: "door", password: "" }), { icon: "lock" })
+    : form(
+        ({ password }) => send({ type: "door", password }),
+        field(t("join.password"), {
+          name: "password",
+          required: true,
+          maxlength: 128,
+          autocapitalize: "none",
+        }),
+        h("button.button", t("door.set")),
+      ),
+];

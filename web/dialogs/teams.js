@@ -1,0 +1,46 @@
+// Picking a team, and the host's dialog for dealing them.
+
+import { button, choice } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { teamMark, teamOf } from "../ui/player.js";
+
+/** @typedef {import("../state.js").State} State */
+
+/** @param {number} first @param {number} last */
+const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+/** @param {State} state @param {string} id */
+export function teamChoice({ t, room, info, session, send }, id) {
+  if (!info.teams || room.phase === "playing") return null;
+  // No party needs more teams than it has players.
+  const most = Math.max(2, room.players.length, ...room.players.map(({ team }) => team ?? 0));
+  /** @type {[number | null, Child][]} */
+  const teams = range(1, Math.min(info.teams, most)).map((team) => [team, teamMark(t, team)]);
+  const own = id === session.you;
+  return choice(
+    t(own ? "team.yours" : "team.theirs"),
+    [[null, t("team.none")], ...teams],
+    teamOf(room, id) ?? null,
+    (team) => send({ type: "team", team, id: own ? undefined : id }),
+  );
+}
+
+/** @param {State} state */
+export function openTeams(state) {
+  const { t, display, send } = state;
+  /** @param {number} teams */
+  function deal(teams) {
+    send({ type: "deal_teams", teams });
+    display.closeDialog();
+  }
+  display.openDialog(t("teams"), () => [
+    h("p", t("teams.note")),
+    h(
+      "div.row",
+      range(2, Math.min(state.info.teams, Math.max(2, state.room.players.length))).map((n) =>
+        button(t("teams.deal", { n }), () => deal(n), { class: "primary" }),
+      ),
+    ),
+    button(t("teams.clear"), () => deal(0)),
+  ]);
+}

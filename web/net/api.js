@@ -1,0 +1,51 @@
+// The server's HTTP routes. Every URL is relative, so the server may sit under any path.
+
+/**
+ * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
+ *   decks: boolean, teams: number, settings: NonNullable<GameModule["settings"]>}} GameInfo
+ * @typedef {{code: string, message: string, details?: Record<string, number>}} Problem
+ * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean}} ServerInfo
+ * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean}} RoomInfo
+ */
+
+/** A request that failed. `Words.explain` puts it in the user's language. */
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor({ code, message, details }) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** @param {string} path @param {{token?: string, key?: string, body?: Blob | string}} [options] */
+export async function request(path, { token, key, body } = {}) {
+  const headers = new Headers();
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (key) headers.set("Buzzroom-Key", key);
+  if (typeof body === "string") headers.set("Content-Type", "application/json");
+  const unreachable = { code: "unreachable", message: "" };
+  const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", headers, body }).catch(() => {
+    throw new Refusal(unreachable);
+  });
+  if (!response.ok) throw new Refusal(await response.json().catch(() => unreachable));
+  return response;
+}
+
+/** @returns {Promise<ServerInfo>} */
+export const describeServer = async () => (await request("server")).json();
+
+/** @param {string} code @returns {Promise<RoomInfo>} */
+export const findRoom = async (code) => (await request(`rooms/${encodeURIComponent(code)}`)).json();
+
+/** @param {string} game @param {string} key @returns {Promise<{code: string, host_token: string}>} */
+export const createRoom = async (game, key) =>
+  (await request("rooms", { key, body: JSON.stringify({ game, settings: {} }) })).json();
+
+/** Saves a file that a plain link cannot fetch, because the token stays out of URLs.
+ * @param {string} path @param {string} token @param {string} filename */
+export async function download(path, token, filename) {
+  const href = URL.createObjectURL(await (await request(path, { token })).blob());
+  Object.assign(document.createElement("a"), { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,243 @@
+// One member of a room: its token, and the last of everything that the server said to it.
+
+import { Drafts } from "../device/drafts.js";
+import { Race } from "../timing/race.js";
+import { Connection } from "./connection.js";
+
+const PASSING_ERRORS = ["store_unavailable", "rate_limited", "join_timeout"];
+const SEAT_GONE = ["bad_token", "no_such_room", "removed"];
+const TRIES_BEFORE_ADVICE = 2;
+
+/**
+ * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "ended"} Change
+ * @typedef {import("./api.js").Problem} Problem
+ * @typedef {import("../device/device.js").Device} Device
+ */
+
+/** @param {Device} device @param {string} code @param {string} slot */
+export const savedToken = ({ storage }, code, slot) => storage.get(`token:${code}:${slot}`);
+
+/** @param {Wire.Verdict} verdict @param {Wire.Photo} photo A slower hand has landed since. */
+export const withPhoto = (verdict, { taps, margin_us }) => ({ ...verdict, taps, margin_us });
+
+export class Session {
+  /**
+   * @param {Device} device
+   * @param {string} code
+   * @param {string} slot Which of this browser's places in the room it is: a phone, a screen or some keys.
+   * @param {Partial<Wire.Join> | null} join Null resumes the slot's saved token.
+   * @param {(change: Change) => void} changed
+   */
+  constructor(device, code, slot, join, changed) {
+    this.device = device;
+    this.code = code;
+    this.slot = slot;
+    this.changed = changed;
+    this.you = "";
+    this.token = join ? "" : (savedToken(device, code, slot) ?? "");
+    /** @type {Wire.RoomView | null} */
+    this.room = null;
+    /** @type {Wire.GameView | null} */
+    this.view = null;
+    /** @type {Wire.Verdict | null} */
+    this.verdict = null;
+    /** @type {Problem | null} */
+    this.error = null;
+    /** @type {Wire.Links["grades"]} */
+    this.grades = {};
+    /** Those who have left keep their names on the scoreboard. @type {Map<string, string>} */
+    this.names = new Map();
+    /** @type {"connecting" | "online" | "waiting" | "ended"} */
+    this.link = "connecting";
+    this.viewAtMs = 0;
+    this.verdictAtMs = 0;
+    this.pausedAtMs = 0;
+    this.catchingUp = true;
+    /** @type {boolean | null} */
+    this.showing = null;
+    this.lostSockets = 0;
+    this.connection = new Connection(device, code, {
+      greeting: () => this.greeting(join),
+      receive: (message) => this.receive(message),
+      lost: (final) => this.lost(final),
+    });
+    this.race = new Race(device, this.connection.clock, (message) => this.send(message));
+  }
+
+  start() {
+    this.device.storage.set(this.storageKey("tab"), this.device.tab);
+    this.connection.start();
+  }
+
+  /** Whether it has tried for long enough to say that no socket gets through. */
+  get cannotConnect() {
+    return !this.you && this.lostSockets >= TRIES_BEFORE_ADVICE;
+  }
+
+  get drafts() {
+    return new Drafts(this.device.storage, this.storageKey("drafts"), `${this.you}:${this.room?.games}`);
+  }
+
+  /** @returns {Wire.Welcome["role"]} */
+  get role() {
+    if (this.slot === "screen") return "screen";
+    return this.room?.players.some(({ id }) => id === this.you) ? "player" : "spectator";
+  }
+
+  get isHost() {
+    return this.room?.host === this.you;
+  }
+
+  get showsLive() {
+    if (this.room?.room_clock) return true;
+    return this.room?.tv ? this.room.tv === this.you : this.role !== "screen";
+  }
+
+  get viewAgeMs() {
+    return Math.max(0, (this.room?.paused ? this.pausedAtMs : this.device.nowMs()) - this.viewAtMs);
+  }
+
+  get verdictAgeMs() {
+    return this.device.nowMs() - this.verdictAtMs;
+  }
+
+  /** @param {Outgoing} message */
+  send(message) {
+    return this.connection.send(message);
+  }
+
+  /** @param {string} action @param {number} atMs */
+  tap(action, atMs) {
+    if (this.room?.paused === "idle") this.send({ type: "tap", flip: this.race.reveals[0]?.flip, action });
+    else if (!this.room?.paused) this.race.tap(action, atMs);
+  }
+
+  leave() {
+    this.send({ type: "leave" });
+    this.forgetSeat();
+    this.connection.stop();
+  }
+
+  /** @param {Partial<Wire.Join> | null} join */
+  greeting(join) {
+    // A tab that was offline when another took its seat never heard so, and must not take it back.
+    const { storage, tab } = this.device;
+    if ((storage.get(this.storageKey("tab")) ?? tab) !== tab) {
+      this.end({ code: "replaced", message: "" });
+      return null;
+    }
+    return { ...(this.token ? { token: this.token } : join), type: "join" };
+  }
+
+  /** @param {Wire.Event} message */
+  receive(message) {
+    switch (message.type) {
+      case "welcome":
+        return this.welcome(message);
+      case "room":
+        return this.seeRoom(message);
+      case "game":
+        return this.seeGame(message);
+      case "closing":
+        return this.race.close(message);
+      case "verdict":
+        this.verdict = message;
+        this.verdictAtMs = this.device.nowMs();
+        return this.changed("verdict");
+      case "photo":
+        if (this.verdict) this.verdict = withPhoto(this.verdict, message);
+        return this.changed("game");
+      case "links":
+        this.grades = message.grades;
+        return this.changed("link");
+      case "synced":
+        return this.reportShowing();
+      case "waiting":
+        return this.setLink("waiting");
+      case "error":
+        this.error = message;
+        if (this.link === "online") return this.changed("error");
+        if (!PASSING_ERRORS.includes(message.code)) this.end(message);
+    }
+  }
+
+  /** @param {Wire.Welcome} welcome */
+  welcome({ you, token }) {
+    Object.assign(this, { you, token, link: "online", catchingUp: true, showing: null, error: null });
+    this.grades = {};
+    this.device.storage.set(this.storageKey("token"), token);
+    this.race.rejoin();
+    this.changed("welcome");
+  }
+
+  /** @param {Wire.RoomView} room */
+  seeRoom(room) {
+    const before = this.room;
+    if (room.paused && !before?.paused) this.pausedAtMs = this.device.nowMs();
+    if (before?.paused && !room.paused) this.viewAtMs = this.device.nowMs() - this.viewAgeMs;
+    if (room.tv !== before?.tv || room.paused !== before?.paused) this.race.distrust();
+    if (room.phase === "lobby" || room.games !== before?.games || room.game !== before.game) {
+      this.view = this.verdict = null;
+      this.race.forget();
+    }
+    if (room.phase === "lobby") this.catchingUp = false;
+    for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
+    this.race.onRoomClock = room.tv !== null || !!room.room_clock;
+    this.room = room;
+    this.changed("room");
+  }
+
+  /** @param {import("../timing/race.js").RacingView} view */
+  seeGame(view) {
+    const revealed = this.race.see(view, this.catchingUp);
+    if (view.live) this.verdict = null;
+    this.view = view;
+    this.viewAtMs = this.device.nowMs();
+    this.catchingUp = false;
+    this.changed(revealed ? "reveal" : "game");
+  }
+
+  visibilityChanged() {
+    this.race.distrust();
+    this.reportShowing();
+  }
+
+  /** A screen becomes the TV by saying that it is visible and knows the room's clock. */
+  reportShowing() {
+    if (this.role !== "screen") return;
+    const visible = !this.device.isHidden() && (this.showing === true || this.connection.clock.inSync);
+    if (visible === this.showing || (!visible && !this.device.isHidden())) return;
+    if (this.send({ type: "showing", visible })) this.showing = visible;
+  }
+
+  /** @param {boolean} final */
+  lost(final) {
+    this.lostSockets++;
+    if (final) this.end(this.error);
+    else this.setLink("connecting");
+  }
+
+  /** @param {"connecting" | "waiting"} link */
+  setLink(link) {
+    this.link = link;
+    this.changed("link");
+  }
+
+  /** @param {Problem | null} error */
+  end(error) {
+    this.connection.stop();
+    this.link = "ended";
+    this.error = error ?? { code: "unreachable", message: "" };
+    if (SEAT_GONE.includes(this.error.code)) this.forgetSeat();
+    this.changed("ended");
+  }
+
+  forgetSeat() {
+    for (const kind of ["token", "tab", "drafts"]) this.device.storage.set(this.storageKey(kind), null);
+  }
+
+  /** @param {string} kind */
+  storageKey(kind) {
+    return `${kind}:${this.code}:${this.slot}`;
+  }
+}

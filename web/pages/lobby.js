@@ -1,0 +1,150 @@
+// The lobby: how to get in, who is here, and what is about to be played.
+
+import { openDeck } from "../dialogs/deck.js";
+import { openHelp } from "../dialogs/help.js";
+import { invitation } from "../dialogs/invite.js";
+import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
+import { openSeats, seatButton } from "../dialogs/seats.js";
+import { openSettings } from "../dialogs/settings.js";
+import { openTeams, teamChoice } from "../dialogs/teams.js";
+import { openWarmUp } from "../dialogs/warm-up.js";
+import { cover } from "../kit/frames.js";
+import { icon } from "../ui/art.js";
+import { button, choice } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { mark, nameOf, player } from "../ui/player.js";
+
+/** @typedef {import("../state.js").State} State */
+
+/** @param {State} state */
+export function lobby(state) {
+  const { session, room, info } = state;
+  const invites = session.isHost || session.role === "screen";
+  return h(
+    "main.lobby",
+    { class: invites && "inviting" },
+    invites && h("section.panel.lobby-invite", invitation(state)),
+    gameCard(state),
+    roster(state),
+    h("div.lobby-tools", session.isHost && hostTools(state), guestTools(state)),
+    h(
+      "div.lobby-start",
+      { class: session.isHost && room.players.length >= info.min_players && "ready" },
+      startButton(state),
+    ),
+  );
+}
+
+/** @param {State} state */
+function gameCard(state) {
+  const { t, words, room, info, session, send } = state;
+  const poor = room.players.filter(({ id }) => session.grades[id] === "poor").map(({ name }) => name);
+  const facts = [
+    t("lobby.minutes", { n: room.minutes }),
+    info.races && !room.room_clock && t(room.tv ? "lobby.onTv" : "lobby.onPhones"),
+    info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
+  ];
+  /** @type {[string, Child][]} */
+  const displays = [
+    ["tv", [icon("tv"), t("display.tv")]],
+    ["phones", [icon("phone"), t("display.phones")]],
+  ];
+  const configure = (/** @type {string} */ display) => send({ type: "configure", settings: { display } });
+  return h(
+    "section.panel.lobby-game",
+    cover(state, room.game),
+    h(
+      "div",
+      h("h2", info.title),
+      h("p", words.optional(`${room.game}.tagline`)),
+      h("p.soft", facts.filter(Boolean).join(" · ")),
+    ),
+    session.isHost &&
+      info.races &&
+      !room.room_clock &&
+      room.screens.length > 0 &&
+      choice(t("display"), displays, room.settings.display, configure),
+    info.races && poor.length > 0 && h("p.warning", t("lobby.poor", { names: words.list(poor) })),
+  );
+}
+
+/** @param {State} state */
+function roster(state) {
+  const { t, words, room, session, info } = state;
+  const missing = Math.max(0, info.min_players - room.players.length);
+  const watching = room.spectators.map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
+  return h(
+    "section.lobby-roster",
+    h("h2", t("lobby.players"), " ", h("span.soft", `${room.players.length}/${info.max_players}`)),
+    h(
+      "ul.roster",
+      { class: room.players.length > 6 && "crowded" },
+      room.players.map(({ id, wins, reaction_us, connected, bot }) =>
+        h(
+          "li",
+          { key: id, class: id === session.you && "mine" },
+          player(t, session, id, state.keysOf(id)),
+          h(
+            "span.marks",
+            info.races && connected && !bot && !session.grades[id] && mark("good", t("mark.good")),
+            id === room.host && mark("crown", t("mark.host")),
+            id === room.first && h("span.mark", t("mark.first")),
+            wins > 0 && h("span.mark", t("wins", { n: wins })),
+            info.races &&
+              reaction_us !== null &&
+              h("span.mark", icon("bolt"), words.milliseconds(reaction_us)),
+          ),
+        ),
+      ),
+      Array.from({ length: missing }, () => h("li.vacant", t("lobby.vacant"))),
+    ),
+    session.role === "player" && teamChoice(state, session.you),
+    watching.length > 0 && h("p.soft", t("lobby.watching", { names: words.list(watching) })),
+  );
+}
+
+/** @param {State} state */
+function hostTools(state) {
+  const { t, room, info, send } = state;
+  const full = room.players.length >= info.max_players;
+  return [
+    state.game?.bots &&
+      button(t("lobby.addBot"), () => send({ type: "add_bot" }), { icon: "bot", disabled: full }),
+    button(t("seats"), () => openSeats(state), { icon: "people" }),
+    info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
+    button(t("settings"), () => openSettings(state), { icon: "sliders" }),
+    info.decks && button(t("deck"), () => openDeck(state), { icon: "cards" }),
+  ];
+}
+
+/** @param {State} state */
+function guestTools(state) {
+  const { t, game, session } = state;
+  return [
+    session.role === "player" &&
+      game?.warmUp &&
+      button(t("warmUp"), () => openWarmUp(state), { icon: "bolt" }),
+    session.role === "screen" &&
+      game?.keyboard &&
+      button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
+    game?.help && !session.isHost && button(t("help"), () => openHelp(state), { icon: "help" }),
+    seatButton(state),
+  ];
+}
+
+/** @param {State} state */
+function startButton({ t, room, session, info, send }) {
+  const missing = info.min_players - room.players.length;
+  const needed = missing > 0 && t("lobby.needs", { n: missing });
+  if (!session.isHost) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(t, session));
+  return button(needed || t("lobby.start"), () => send({ type: "start" }), {
+    class: "primary",
+    disabled: missing > 0,
+  });
+}
+
+/** @param {Kit["t"]} t @param {State["session"]} session */
+export function waitingForHost(t, session) {
+  const host = session.room?.host ?? "";
+  return session.names.has(host) ? t("lobby.waitFor", { name: nameOf(t, session, host) }) : t("lobby.wait");
+}

@@ -1,0 +1,169 @@
+// The page of a room: its bar, its banner, and the lobby, the game or the results beneath them.
+
+import { openHelp } from "../dialogs/help.js";
+import { readable } from "../dialogs/invite.js";
+import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
+import { openMenu } from "../dialogs/menu.js";
+import { fault, playArea } from "../kit/frames.js";
+import { liveTable } from "../kit/table.js";
+import { Session } from "../net/session.js";
+import { logo } from "../ui/art.js";
+import { button, iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { player } from "../ui/player.js";
+import { lobby } from "./lobby.js";
+import { replayViewer } from "./replay.js";
+import { results } from "./results.js";
+
+/** @typedef {import("../state.js").State} State */
+
+const LAST_VERDICT_MS = 2500;
+// A move that crossed with the end of its step is nobody's mistake.
+const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
+
+/**
+ * @param {State} state
+ * @param {{code: string, slot: string, join: Partial<Wire.Join> | null, opening: Outgoing[]}} entry
+ * @param {(problem: import("../net/api.js").Problem) => void} turnedOut
+ */
+export function showRoom(state, { code, slot, join, opening }, turnedOut) {
+  const { display, words, speaker, device } = state;
+  let gamesSeen = 0;
+  let wasHost = false;
+  const session = new Session(device, code, slot, join, (change) => {
+    const { room, verdict, error, isHost } = session;
+    // The host's dialogs would only be refused now.
+    if (wasHost && !isHost) display.closeDialog();
+    wasHost = isHost;
+    display.redraw();
+    if (change === "welcome") {
+      for (const message of opening.splice(0)) session.send(message);
+      if (slot === "screen") resumeKeyboardSeats(state);
+      state.awake.request();
+    } else if (change === "room" && room && room.games !== gamesSeen) {
+      gamesSeen = room.games;
+      state.replay = null;
+      display.closeDialog();
+    } else if (change === "reveal" && session.showsLive) speaker.play("flip");
+    else if (change === "verdict" && verdict) soundVerdict(state, verdict);
+    else if (change === "error" && error && !MERELY_LATE.includes(error.code))
+      display.notify(words.explain(error));
+    else if (change === "ended" && error) {
+      closeKeyboardSeats(state);
+      document.documentElement.classList.remove("big-screen");
+      turnedOut(error);
+    }
+  });
+  state.joined = session;
+  document.documentElement.classList.toggle("big-screen", slot === "screen");
+  // Some TVs and kiosks allow sound with no click.
+  if (slot === "screen") speaker.unlock();
+  display.show(
+    () => (session.room ? roomPage(state) : joining(state)),
+    (atMs) => session.room && state.game && session.race.painted(atMs, session.room.tv === session.you),
+  );
+  session.start();
+}
+
+/** @param {State} state @param {Wire.Verdict} verdict */
+function soundVerdict({ session: { role, you }, speaker }, { outcome, by }) {
+  if (outcome !== "void" && (role === "screen" || by === you))
+    speaker.play(outcome === "won" ? "win" : "foul");
+}
+
+/** @param {State} state */
+function joining({ t, words, session, server }) {
+  const { link, error, cannotConnect } = session;
+  const wait = link === "waiting" ? t("error.store_unavailable") : error && words.explain(error);
+  if (wait || !cannotConnect) return h("main.door", logo(), h("h1.reason", wait || t("link.joining")));
+  // Some browsers refuse a socket to a bare address, and allow one to a name.
+  const others = server.addresses.filter((address) => new URL(address).host !== location.host);
+  return h(
+    "main.door",
+    logo(),
+    h(
+      "div.panel",
+      { role: "alert" },
+      h("h1.reason", t("link.blocked")),
+      h("p", t("link.blocked.advice")),
+      others.map((address) =>
+        h(
+          "a.button",
+          { href: `${address.replace(/\/$/, "")}/${location.search}` },
+          t("link.try", { address: readable(address) }),
+        ),
+      ),
+    ),
+  );
+}
+
+/** @param {State} state */
+function roomPage(state) {
+  const { room, session } = state;
+  const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
+  return h("div.room", marks, bar(state), content(state));
+}
+
+/** @param {State} state */
+function content(state) {
+  const { t, display, room, session, game } = state;
+  if (room.phase === "lobby") return lobby(state);
+  if (!game && state.modules.failed.has(room.game)) return h("main.play", fault(state));
+  if (!game || !session.view) return h("main.door", h("p", t("loading")));
+  const table = liveTable(state, session.view);
+  if (room.phase === "over") {
+    const lingerMs = table.verdict ? LAST_VERDICT_MS - table.verdictAgeMs : 0;
+    if (lingerMs <= 0) return state.replay ? replayViewer(state, game, state.replay) : results(state, table);
+    display.redraw(lingerMs);
+  }
+  return playArea(state, "main", () => [
+    game.render(table),
+    room.paused && room.paused !== "idle" && pauseCurtain(state),
+  ]);
+}
+
+/** @param {State} state */
+const pauseCurtain = ({ t, room, session, send }) =>
+  h(
+    "div.curtain",
+    { role: "status" },
+    h("h2", t("paused")),
+    h("p", t(`paused.${room.paused}`)),
+    session.isHost &&
+      button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
+  );
+
+/** @param {State} state */
+function bar(state) {
+  const { t, room, session, info, game } = state;
+  const banner = bannerText(state);
+  return h(
+    "header.bar",
+    h("h1.unseen", `Buzzroom: ${info.title}`),
+    session.role === "screen" ? logo() : player(t, session, session.you),
+    session.role === "spectator" && h("span.mark", t("bar.watching")),
+    h("div.banner", { role: "status" }, banner && h("p", banner)),
+    !room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code)),
+    game?.help && iconButton("help", t("help"), () => openHelp(state)),
+    soundButton(state),
+    iconButton("menu", t("menu"), () => openMenu(state)),
+  );
+}
+
+/** @param {State} state */
+function soundButton({ t, speaker, session }) {
+  const { muted, isBlocked } = speaker;
+  const unlock = () => speaker.unlock();
+  if (isBlocked && session.role === "screen")
+    return button(t("sound.start"), unlock, { icon: "muted", class: "sound hot" });
+  if (isBlocked) return iconButton("muted", t("sound.start"), unlock, { class: "sound" });
+  const props = { class: "sound", "aria-pressed": muted };
+  return iconButton(muted ? "muted" : "sound", t("menu.mute"), () => speaker.toggleMute(), props);
+}
+
+/** @param {State} state */
+function bannerText({ t, session, room, info }) {
+  if (session.link !== "online") return t(`link.${session.link}`);
+  if (room.paused === "idle") return t("paused.idle");
+  return info.races && session.grades[session.you] === "poor" && t("link.poor");
+}

@@ -1,0 +1,68 @@
+// The client's one state value. `main.js` makes it, and every page and dialog is a function of it.
+
+import { GameModules } from "./kit/modules.js";
+import { PressClock } from "./timing/presses.js";
+import { StayAwake } from "./ui/awake.js";
+import { Display } from "./ui/display.js";
+import { Speaker } from "./ui/speaker.js";
+
+/** @typedef {import("./net/session.js").Session} Session */
+
+export class State {
+  /** @param {import("./device/device.js").Device} device @param {HTMLElement} root
+   * @param {import("./ui/words.js").Words} words @param {import("./net/api.js").ServerInfo} server */
+  constructor(device, root, words, server) {
+    const redraw = () => this.display.redraw();
+    this.device = device;
+    this.server = server;
+    this.words = words;
+    this.t = words.t;
+    this.display = new Display(root, words.t);
+    this.speaker = new Speaker(device.storage, redraw);
+    this.awake = new StayAwake();
+    this.presses = new PressClock(device);
+    this.modules = new GameModules(words, redraw);
+
+    this.isCreatingRoom = false;
+    /** This page's own place in a room. @type {Session | null} */
+    this.joined = null;
+    /** A big screen's further places, by their three keys. @type {Map<string, Session>} */
+    this.keyboardSeats = new Map();
+    /** @type {{address: number, firstShownMs: number | null}} */
+    this.invitation = { address: 0, firstShownMs: null };
+    /** @type {import("./pages/replay.js").Replay | null} */
+    this.replay = null;
+
+    /** Sends it, or says that it could not. @param {Outgoing} message */
+    this.send = (message) => this.session.send(message) || this.display.notify(this.t("link.unsent"));
+  }
+
+  get sessions() {
+    return this.joined ? [this.joined, ...this.keyboardSeats.values()] : [];
+  }
+
+  // The rest is for a room's pages and dialogs, which are drawn only once the room's view has come.
+
+  get session() {
+    return /** @type {Session} */ (this.joined);
+  }
+
+  get room() {
+    return /** @type {Wire.RoomView} */ (this.session.room);
+  }
+
+  /** What the server says of the room's game. */
+  get info() {
+    return this.server.games.find(({ name }) => name === this.room.game) ?? this.server.games[0];
+  }
+
+  /** The module of the room's game, once it has loaded. */
+  get game() {
+    return this.modules.get(this.room.game);
+  }
+
+  /** @param {string} id */
+  keysOf(id) {
+    return [...this.keyboardSeats].find(([, seat]) => seat.you === id)?.[0];
+  }
+}

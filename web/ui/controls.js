@@ -1,0 +1,61 @@
+// Buttons, fields and choices, as every page and dialog draws them.
+
+import { icon } from "./art.js";
+import { h } from "./dom.js";
+
+/** @typedef {import("./art.js").IconName} IconName */
+
+/** @param {string} label @param {() => unknown} action @param {Props & {icon?: IconName}} [props] */
+export const button = (label, action, { icon: name, ...props } = {}) =>
+  h("button.button", { type: "button", onclick: () => action(), ...props }, name && icon(name), label);
+
+/** @param {IconName} name @param {string} label @param {() => unknown} action @param {Props} [props] */
+export const iconButton = (name, label, action, props = {}) =>
+  h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick: () => action(), ...props },
+    icon(name),
+  );
+
+/** @param {string} label @param {Props} props */
+export const field = (label, props) =>
+  h("label.field", h("span", label), h("input", { autocomplete: "off", dir: "auto", ...props }));
+
+/** `submit` gets each named field's text, and the pressed button's value as `choice`.
+ * @param {(values: Record<string, string>) => unknown} submit @param {Child[]} content */
+export function form(submit, ...content) {
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const entries = [...new FormData(/** @type {HTMLFormElement} */ (event.currentTarget))];
+    const values = Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+    submit({ ...values, choice: event.submitter?.getAttribute("value") ?? "" });
+  }
+  return h("form.stack", { onsubmit }, content);
+}
+
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} change */
+export const toggle = (label, checked, change) =>
+  h(
+    "label.toggle",
+    h("span", label),
+    h("input", { type: "checkbox", role: "switch", checked, onchange: () => change(!checked) }),
+  );
+
+/** @template T @param {string} legend @param {[T, Child][]} options @param {unknown} current
+ * @param {(value: T) => void} change */
+export const choice = (legend, options, current, change) =>
+  h(
+    "fieldset.choice",
+    h("legend", legend),
+    h(
+      "div",
+      options.map(([value, label]) =>
+        h(
+          "button",
+          { type: "button", "aria-pressed": value === current, onclick: () => change(value) },
+          label,
+        ),
+      ),
+    ),
+  );

@@ -1,0 +1,102 @@
+// What is on the screen: one page, at most one dialog and one notice, drawn once a frame.
+
+import { icon } from "./art.js";
+import { guarded, h, patch } from "./dom.js";
+
+const NOTICE_MS = 6000;
+
+/** @typedef {{title: string, draw: () => Child}} Dialog */
+
+export class Display {
+  /** @param {HTMLElement} root @param {Kit["t"]} t */
+  constructor(root, t) {
+    this.root = root;
+    this.t = t;
+    /** @type {{draw: () => Child, painted?: (atMs: number) => void} | null} */
+    this.page = null;
+    /** @type {Dialog | null} */
+    this.dialog = null;
+    this.notice = { text: "", timer: 0 };
+    this.frame = 0;
+    this.later = { timer: 0, atMs: Infinity };
+  }
+
+  /** @param {() => Child} draw @param {(atMs: number) => void} [painted] Told of each frame. */
+  show(draw, painted) {
+    this.page = { draw, painted };
+    this.closeDialog();
+  }
+
+  redraw(delayMs = 0) {
+    if (delayMs <= 0) {
+      this.frame ||= requestAnimationFrame(() => this.paint());
+      return;
+    }
+    // Only the soonest matters: that frame asks again for whatever comes later.
+    const atMs = performance.now() + delayMs;
+    if (atMs >= this.later.atMs) return;
+    clearTimeout(this.later.timer);
+    const timer = setTimeout(() => {
+      this.later.atMs = Infinity;
+      this.redraw();
+    }, delayMs);
+    this.later = { timer, atMs };
+  }
+
+  /** @param {string} title @param {() => Child} draw */
+  openDialog(title, draw) {
+    this.dialog = { title, draw };
+    this.redraw();
+  }
+
+  closeDialog() {
+    // Closing it natively hands the focus back to whatever opened it.
+    this.root.querySelector("dialog")?.close();
+    this.dialog = null;
+    this.redraw();
+  }
+
+  /** @param {string} text */
+  notify(text) {
+    clearTimeout(this.notice.timer);
+    this.notice = { text, timer: text ? setTimeout(() => this.notify(""), NOTICE_MS) : 0 };
+    this.redraw();
+  }
+
+  paint() {
+    const { root, page, dialog, notice } = this;
+    this.frame = 0;
+    if (!page) return;
+    const toast = h("div.toasts", { role: "alert" }, notice.text && h("p.toast", notice.text));
+    patch(root, [page.draw(), dialog ? this.sheet(dialog, toast) : toast]);
+    if (!page.painted) return;
+    // Laying out first keeps a slow phone's layout time out of its player's reaction.
+    root.getBoundingClientRect();
+    page.painted(performance.now());
+  }
+
+  /** @param {Dialog} dialog @param {Child} toast */
+  sheet({ title, draw }, toast) {
+    const close = () => this.closeDialog();
+    return h(
+      "dialog.sheet",
+      {
+        "aria-labelledby": "dialog-title",
+        mount: (element) => {
+          const modal = /** @type {HTMLDialogElement} */ (element);
+          if (!modal.open) modal.showModal();
+        },
+        key: title,
+        oncancel: close,
+        onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && close(),
+      },
+      h(
+        "div.sheet-head",
+        h("h2", { id: "dialog-title" }, title),
+        h("button.icon-button", { "aria-label": this.t("close"), onclick: close }, icon("close")),
+      ),
+      guarded("div.sheet-body", { tabindex: 0 }, draw, () => h("p.warning", this.t("fault"))),
+      toast,
+    );
+  }
+}

@@ -1,0 +1,42 @@
+// A verdict's evidence: a bar for each tap, the margin, and whatever the referee corrected.
+
+import { colourOf } from "./art.js";
+import { h } from "./dom.js";
+import { teamMark, teamOf } from "./player.js";
+
+/** @param {import("./words.js").Words} words @param {Wire.RoomView} room
+ * @param {Wire.Verdict | null} verdict @param {(id: string) => string} name */
+export function photoFinish(words, room, verdict, name) {
+  const { t } = words;
+  if (!verdict?.taps.length) return null;
+  const { taps, margin_us, overturned } = verdict;
+  const longestUs = Math.max(1, ...taps.map((tap) => tap.score_us));
+  const notes = [
+    margin_us !== null &&
+      (margin_us ? t("finish.margin", { time: words.milliseconds(margin_us) }) : t("finish.tie")),
+    overturned && t(taps.some((tap) => tap.handicap_us) ? "finish.reordered" : "finish.overturned"),
+    taps.some((tap) => tap.clamped) && t("finish.clamped"),
+  ].filter(Boolean);
+
+  /** @param {Wire.ScoredTap} tap */
+  const lane = ({ id, score_us, clamped, handicap_us }) =>
+    h(
+      "li",
+      { key: id, vars: { share: Math.max(0.02, score_us / longestUs), colour: colourOf(id) } },
+      h("span.runner", h("bdi.name", name(id)), teamMark(t, teamOf(room, id))),
+      h("span.lane", h("i")),
+      h(
+        "span.time",
+        clamped && "*",
+        words.milliseconds(score_us),
+        handicap_us > 0 && h("small", t("finish.handicap", { ms: Math.round(handicap_us / 1000) })),
+      ),
+    );
+
+  return h(
+    "div.photo-finish",
+    { key: verdict.flip },
+    h("ol", { "aria-label": t("finish.title") }, taps.map(lane)),
+    notes.length > 0 && h("p", notes.join(" ")),
+  );
+}

@@ -1,0 +1,60 @@
+// Synthesised sounds and vibration. Every reveal sounds the same, so none gives away a challenge.
+
+/** Each tune's notes in hertz follow one another. @type {Record<Sound,
+ *   {wave: OscillatorType, notes: number[], noteS: number, shakeMs?: number[]}>} */
+const TUNES = {
+  flip: { wave: "triangle", notes: [520, 780], noteS: 0.03 },
+  buzz: { wave: "square", notes: [220], noteS: 0.1, shakeMs: [25] },
+  turn: { wave: "sine", notes: [660, 880], noteS: 0.09, shakeMs: [15] },
+  win: { wave: "triangle", notes: [523, 659, 1047], noteS: 0.09, shakeMs: [40, 40, 40] },
+  foul: { wave: "sawtooth", notes: [196, 139], noteS: 0.2, shakeMs: [250] },
+  fanfare: { wave: "triangle", notes: [392, 523, 659, 784, 659, 784, 1047], noteS: 0.13 },
+};
+
+export class Speaker {
+  /** @param {import("../device/storage.js").LocalStore} storage @param {() => void} changed */
+  constructor(storage, changed) {
+    this.storage = storage;
+    this.changed = changed;
+    this.muted = storage.get("muted") === "yes";
+    /** @type {AudioContext | null} */
+    this.audio = null;
+  }
+
+  /** Browsers allow sound only once the user has touched the page, and iOS stops it again for a call. */
+  get isBlocked() {
+    return !this.muted && "AudioContext" in window && this.audio?.state !== "running";
+  }
+
+  unlock() {
+    if (!this.isBlocked) return;
+    this.audio ??= Object.assign(new AudioContext(), { onstatechange: this.changed });
+    this.audio.resume().catch(() => {});
+  }
+
+  toggleMute() {
+    this.muted = !this.muted;
+    this.storage.set("muted", this.muted ? "yes" : null);
+    this.unlock();
+    this.changed();
+  }
+
+  /** @param {Sound} sound */
+  play(sound) {
+    const { audio, muted } = this;
+    if (muted || audio?.state !== "running") return;
+    const { wave, notes, noteS, shakeMs } = TUNES[sound];
+    // eslint-disable-next-line no-restricted-properties, no-restricted-syntax -- an iPhone just does not shake
+    if (shakeMs) navigator.vibrate?.(shakeMs);
+    for (const [index, frequency] of notes.entries()) {
+      const start = audio.currentTime + index * noteS;
+      const end = start + noteS * 1.8;
+      const voice = new OscillatorNode(audio, { type: wave, frequency });
+      const volume = new GainNode(audio);
+      volume.gain.setValueAtTime(0.16, start).exponentialRampToValueAtTime(0.001, end);
+      voice.connect(volume).connect(audio.destination);
+      voice.start(start);
+      voice.stop(end);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// The interface's words, from catalogues in the browser's language.
+
+/** @type {Record<string, string>} */
+export const LANGUAGES = { en: "English", es: "Español", de: "Deutsch" };
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+const SLOT = /\{(\w+)\}/g;
+
+export class Words {
+  /** @param {string[]} preferred Language tags, best first. */
+  constructor(preferred) {
+    this.language =
+      preferred.map((tag) => tag.toLowerCase().split("-")[0]).find((tag) => tag in LANGUAGES) ?? "en";
+    /** @type {Map<string, string>} */
+    this.texts = new Map();
+    const plurals = new Intl.PluralRules(this.language);
+    /** A value named `n` picks the key's `.one` form where there is one. @type {Kit["t"]} */
+    this.t = (key, values = {}) => {
+      const counted = typeof values.n === "number" && this.texts.get(`${key}.${plurals.select(values.n)}`);
+      const text = counted || (this.texts.get(key) ?? key);
+      return text.replace(SLOT, (_, slot) => isolate(`${values[slot] ?? ""}`));
+    };
+  }
+
+  /** @param {string} folder @param {string[]} available */
+  async load(folder, available) {
+    const language = available.includes(this.language) ? this.language : available[0];
+    const response = await fetch(`${folder}/${language}.json`);
+    for (const [key, text] of Object.entries(await response.json())) this.texts.set(key, text);
+  }
+
+  /** A text that a catalogue need not have. @param {string} key */
+  optional(key) {
+    return this.texts.get(key);
+  }
+
+  /** @param {string[]} items */
+  list(items) {
+    return new Intl.ListFormat(this.language).format(items.map(isolate));
+  }
+
+  /** @param {number} us */
+  milliseconds(us) {
+    const style = { maximumFractionDigits: Math.abs(us) < 10_000 ? 1 : 0, useGrouping: false };
+    return `${(us / 1000).toLocaleString(this.language, style)}\u00a0ms`;
+  }
+
+  /** @param {import("../net/api.js").Problem} problem */
+  explain({ code, message, details = {} }) {
+    const text = this.optional(`error.${code}`);
+    const values = { message, ...details };
+    const fits = text && [...text.matchAll(SLOT)].every(([, slot]) => slot in values);
+    return fits ? this.t(`error.${code}`, values) : message;
+  }
+}
+
+/** Keeps a right-to-left name from reordering the sentence around it. @param {string} text */
+const isolate = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
