@@ -9,9 +9,10 @@ export function flyCards(layer, transfers) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   /** @param {string} id @param {string} part */
   function place(id, part) {
-    const box = layer.parentElement
-      ?.querySelector(`[data-seat="${CSS.escape(id)}"] ${part}`)
-      ?.getBoundingClientRect();
+    const seat = layer.parentElement?.querySelector(`[data-seat="${CSS.escape(id)}"]`);
+    // A phone that is only a buzzer shows no piles.
+    const boxes = [seat?.querySelector(part), seat].map((element) => element?.getBoundingClientRect());
+    const box = boxes.find((each) => each?.width);
     return box ? `translate(${box.x + box.width / 2}px, ${box.y + box.height / 2}px)` : "";
   }
   for (const { source, target, cards } of transfers) {
