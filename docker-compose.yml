@@ -12,7 +12,10 @@ services:
     depends_on:
       redis:
         condition: service_healthy
+    networks: [inside]
     read_only: true
+    # Spreadsheets are written through a temporary file.
+    tmpfs: ["/tmp:size=64m,mode=1777"]
     cap_drop: [ALL]
     logging: &small-logs
       options:
@@ -23,6 +26,7 @@ services:
     restart: unless-stopped
     command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
     volumes: [redis:/data]
+    networks: [inside]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 2s
@@ -37,8 +41,19 @@ services:
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
+    networks: [outside, inside]
     depends_on: [node]
     logging: *small-logs
+
+networks:
+  # Without IPv6 here, Docker relays IPv6 guests itself, and they all share its address and its limits.
+  outside:
+    enable_ipv6: true
+    ipam:
+      config: [{subnet: "fd42:757a:7a00::/64"}]
+  # Nodes listen on IPv4 alone. Being internal also makes Docker publish the proxy's ports on the other one.
+  inside:
+    internal: true
 
 volumes:
   redis:

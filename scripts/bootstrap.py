@@ -35,15 +35,15 @@ PIP_FAILURES = {
     r"CERTIFICATE_VERIFY_FAILED": (
         "The package index's certificate was refused. Check this computer's date, or try another network."
     ),
-    r"Failed building wheel|Failed to build|subprocess-exited-with-error|metadata-generation-failed": (
-        "A package named above has no ready-made build for {python}, and compiling it failed. "
-        "Use a 64-bit Python from python.org, from 3.11 to 3.15."
-    ),
-    r"connection broken by|ConnectionError|ProxyError|timed out": (
+    r"Retrying|connection broken by|ConnectionError|ProxyError|timed out": (
         "The package index cannot be reached. The first run needs the internet: connect, and run this again."
     ),
     r"No matching distribution|ResolutionImpossible": (
         "The package index has no version of the package named above for {python}."
+    ),
+    r"Failed building wheel|Failed to build|subprocess-exited-with-error": (
+        "A package named above has no ready-made build for {python}, and compiling it failed. "
+        "Use a 64-bit Python, from 3.11 to 3.15."
     ),
 }
 

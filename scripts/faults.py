@@ -1,6 +1,6 @@
 """Plays Caper on a cluster of its own while it kills, freezes and restarts the parts at random.
 
-    .venv/bin/python scripts/faults.py --faults 100
+    scripts/python scripts/faults.py --faults 100
 
 Every game must end, and every view and verdict that any client saw must be in the game's journal.
 """

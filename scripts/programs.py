@@ -16,7 +16,8 @@ from typing import NamedTuple
 from bootstrap import ROOT, VENV, once
 
 CONDA = VENV / "conda"
-WINDOWS_PYTHON = VENV / "windows-python" / "python.exe"
+# One folder higher, it would take the environment's pyvenv.cfg for its own.
+WINDOWS_PYTHON = VENV / "windows" / "python" / "python.exe"
 NODE_TOOLS = ROOT / "node_modules" / ".package-lock.json"
 
 

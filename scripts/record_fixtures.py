@@ -1,6 +1,6 @@
 """Records a replay of each game, and a room in mid-game in each store, for later releases to keep opening.
 
-    .venv/bin/python scripts/record_fixtures.py tests/fixtures/format-N
+    scripts/python scripts/record_fixtures.py tests/fixtures/format-N
 
 Run it when a stored format changes. Never record over a folder that has been released.
 """

@@ -11,6 +11,8 @@ from programs import WINDOWS, WINDOWS_PYTHON
 
 # Rust extensions import this function, which Wine 8 has only under its older name.
 _RANDOM_DLL = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Under Wine 8, Python cannot use a Linux file as its output, but can use a pipe.
+PIPED_WINE = ("sh", "-c", 'wine "$@" 2>&1 | cat', "wine")
 
 
 def windows_path(path: Path) -> str:
@@ -64,8 +66,7 @@ class Windows:
 def windows() -> Iterator[Windows]:
     if WINDOWS.missing:
         raise SystemExit(f"Run scripts/test once to set up {WINDOWS.excuse}")
-    # It calls a function that Wine 8 lacks, and Python runs without it.
-    (WINDOWS_PYTHON.parent / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
+    _avoid_what_wine_lacks(WINDOWS_PYTHON.parent)
     with tempfile.TemporaryDirectory(prefix="buzzroom-wine-") as folder:
         machine = Windows(Path(folder))
         try:
@@ -75,6 +76,16 @@ def windows() -> Iterator[Windows]:
             yield machine
         finally:
             machine.power_off()
+
+
+def _avoid_what_wine_lacks(home: Path) -> None:
+    """Python calls two things that Wine 8 lacks, WMI and CopyFile2, and has a way of its own without each."""
+    (home / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
+    module, check = home / "Lib" / "shutil.py", b'hasattr(_winapi, "CopyFile2")'
+    if check in (source := module.read_bytes()):
+        # It may be a hard link into conda's cache.
+        module.unlink()
+        module.write_bytes(source.replace(check, b"False"))
 
 
 def _add_random_dll(dll: Path) -> None:

@@ -1,8 +1,12 @@
+import os
+import sys
+
 import pytest
 from hypothesis import settings
 from programs import GROUPS
 
-from support.server import give_up_on
+from support.installing import copy_of_project
+from support.server import Process, answers_health_check, free_port, give_up_on
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -18,3 +22,21 @@ def pytest_runtest_setup(item):
     for group in GROUPS:
         if item.nodeid.startswith(group.paths) and group.missing:
             give_up_on(group)
+
+
+@pytest.fixture
+def virtual_time(monkeypatch, tmp_path):
+    from support.virtual_time import VirtualTime
+
+    return VirtualTime(monkeypatch, tmp_path / "rooms")
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """`scripts/run` in a clean `clone`, after it has served once. Our own environment is not on its PATH."""
+    clone, port = copy_of_project(tmp_path_factory.mktemp("clone")), free_port()
+    command = [clone / "scripts/run", "--host", "127.0.0.1", "--port", str(port), "--data", "rooms"]
+    path = os.environ["PATH"].replace(f"{sys.prefix}/bin", "/nowhere")
+    with Process(command, port, clone, answers_health_check, {"PATH": path}).running() as server:
+        server.clone = clone
+    return server

@@ -25,9 +25,9 @@ ROOT = Path(__file__).parent.parent
 NODE_ADDRESSES = ("127.0.0.2", "127.0.0.3")
 
 
-def compose(**env):
+def compose(part="services", **env):
     command = [program("docker-compose"), "config"]
-    return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=os.environ | env))["services"]
+    return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=os.environ | env))[part]
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +111,19 @@ def test_the_compose_file_publishes_only_the_proxy_and_can_scale():
     assert services["proxy"]["environment"]["SITE"] == "party.example.org"
     assert compose()["proxy"]["environment"]["SITE"] == ":80"
     assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
+
+
+def test_a_read_only_node_has_a_temporary_folder_for_spreadsheets():
+    node = compose()["node"]
+    assert node["read_only"] and [mount.partition(":")[0] for mount in node["tmpfs"]] == ["/tmp"]
+
+
+def test_ipv6_guests_reach_the_proxy_under_their_own_address_and_nodes_are_found_by_ipv4():
+    services, networks = compose(), compose("networks")
+    (outside,) = (name for name in services["proxy"]["networks"] if not networks[name].get("internal"))
+    (inside,) = services["node"]["networks"]
+    assert networks[outside]["enable_ipv6"] and not networks[inside].get("enable_ipv6")
+    assert inside in services["proxy"]["networks"] and inside in services["redis"]["networks"]
 
 
 def test_the_image_is_not_root_and_its_health_check_follows_the_server(image, tmp_path):

@@ -1,9 +1,8 @@
 """The manual is true: its commands run, its samples are real, and it lists what the code has."""
 
+import os
 import re
-import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,27 +12,24 @@ from buzzroom.engine.messages.events import ROOM_EVENTS
 from buzzroom.engine.messages.requests import ROOM_REQUESTS
 from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
 from buzzroom.server.settings import ServerSettings
-from support.server import running_server
+from support.server import program, raced_or_gave_up, running_server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # Commands that take minutes run here at a smaller size. A later flag overrides an earlier one.
 SMALLER = {
-    "buzzroom simulate": "--games 5",
-    "buzzroom load": "--url URL --rooms 2 --seconds 2 --max-p99-ms 60000",
-    "buzzroom fairness": "--url URL --races 2 --method friendly --gap 20",
-    "buzzroom deck check": "",
-    ".venv/bin/python scripts/faults.py": "--faults 1 --rooms 1",
-    ".venv/bin/python benchmarks/": "--help",
+    "scripts/run simulate": "--games 5",
+    "scripts/run load": "--rooms 2 --seconds 5 --pace instant --max-p99-ms 60000",
+    "scripts/run fairness": "--races 2 --method friendly --gap 20",
+    "scripts/python scripts/faults.py": "--faults 1 --rooms 1",
+    "scripts/python benchmarks/": "--help",
 }
 RUN_ELSEWHERE = {
-    "scripts/test": "it is what runs these tests",
-    "scripts/run": "test_installing.py",
-    ".venv/bin/pip install ./examples/quiz-buzzer": "test_installing.py",
-    "buzzroom serve --testing": "support/server.py",
-    "DOMAIN=party.example.org docker compose up": "test_deployment.py, without Docker",
-    "docker compose up": "test_deployment.py, without Docker",
+    r"scripts/test.*": "it is what runs these tests",
+    r"scripts/run( serve --testing &)?": "test_installing.py",
+    r"\.venv/bin/pip install \./examples/quiz-buzzer": "test_installing.py",
+    r"(DOMAIN=\S+ )?docker compose up.*": "test_deployment.py, without Docker",
 }
 
 
@@ -54,22 +50,30 @@ def server():
         yield running
 
 
-@pytest.mark.parametrize("command", [c for c in COMMANDS if not c.startswith(tuple(RUN_ELSEWHERE))])
-def test_a_command_runs(command, server, tmp_path):
-    (smaller,) = (flags for start, flags in SMALLER.items() if command.startswith(start))
-    words = shlex.split(f"{command} {smaller.replace('URL', server.url)}")
-    if "load" in words:
-        del words[words.index("--url") : words.index("--url") + 2]
-    program = (
-        [sys.executable, "-m", "buzzroom.cli"]
-        if words[0] == "buzzroom"
-        else [sys.executable, ROOT / words.pop(1)]
+@pytest.mark.parametrize("command", [c for c in COMMANDS if not re.fullmatch("|".join(RUN_ELSEWHERE), c)])
+def test_a_command_runs_as_typed_after_scripts_run(command, server, first_run):
+    smaller = next((flags for start, flags in SMALLER.items() if command.startswith(start)), "")
+    if "faults.py" in command:
+        program("redis-server")
+    (first_run.clone / "party.xlsx").write_bytes(export_deck(TEMPLATE, "xlsx"))
+    done = subprocess.run(
+        f"{command} {smaller}".replace("http://127.0.0.1:8000", server.url),
+        shell=True,
+        # This checkout has the development packages, which scripts/python would otherwise install again.
+        cwd=ROOT if command.startswith("scripts/python") else first_run.clone,
+        env=os.environ | first_run.env,
+        capture_output=True,
+        text=True,
     )
-    (tmp_path / "docs/images").mkdir(parents=True)
-    (tmp_path / "party.xlsx").write_bytes(export_deck(TEMPLATE, "xlsx"))
-    done = subprocess.run([*program, *words[1:]], cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    assert done.stdout
+    if " fairness" in command:
+        assert raced_or_gave_up(done, "ms apart"), done.stderr
+    else:
+        assert done.returncode == 0 and done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_page_counts_on_buzzroom_being_on_the_path(page):
+    assert re.findall(r"`buzzroom [a-z-]+", page.read_text()) == []
 
 
 def test_every_code_sample_comes_from_an_example_that_the_tests_run():

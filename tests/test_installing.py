@@ -1,12 +1,14 @@
 import asyncio
 import os
+import subprocess
 import sys
 import zipfile
 
 import pytest
+from bootstrap import why_pip_failed
 
 from support.installing import copy_of_project, install_apart, run
-from support.server import Process, answers_health_check, free_port, running_server
+from support.server import free_port, running_server
 from support.sockets import play_all, replay_of, request, table
 
 
@@ -72,13 +74,33 @@ async def test_a_game_from_another_package_gets_races_storage_and_replays(projec
     assert "all 2 verdicts" in run(*command, "replay", tmp_path / "quiz.json")
 
 
-def test_from_a_clean_clone_scripts_run_sets_up_and_serves(tmp_path):
-    clone, port = copy_of_project(tmp_path), free_port()
-    command = [clone / "scripts/run", "--host", "127.0.0.1", "--port", str(port), "--data", tmp_path / "data"]
-    without_our_environment = {"PATH": os.environ["PATH"].replace(sys.prefix, "/nowhere")}
-    server = Process(command, port, tmp_path, answers_health_check, without_our_environment)
-    with server.running():
+def test_from_a_clean_clone_scripts_run_sets_up_once_and_serves(first_run):
+    with first_run.running() as server:
+        assert (server.log.count("Installing"), server.log.count(f"is at {server.url}")) == (1, 2)
         server.process.terminate()
         assert server.process.wait() == 0
-    with server.running():
-        assert (server.log.count("Installing"), server.log.count(f"is at {server.url}")) == (1, 2)
+
+
+def test_with_no_way_to_the_package_index_the_install_says_so(tmp_path):
+    env = {
+        "PIP_CONFIG_FILE": os.devnull,
+        "PIP_INDEX_URL": f"http://127.0.0.1:{free_port()}",
+        "PIP_RETRIES": "1",
+    }
+    command = [sys.executable, copy_of_project(tmp_path) / "scripts/run", "--help"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "needs the internet" in done.stderr.splitlines()[-1]
+
+
+def test_a_package_that_cannot_be_compiled_is_not_blamed_on_the_internet(tmp_path):
+    build = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+    (tmp_path / "pyproject.toml").write_text(build)
+    (tmp_path / "backend.py").write_text("def build_wheel(*_, **__): raise SystemExit('gcc: not found')")
+    command = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-index", "."]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "no ready-made build for Python 3." in why_pip_failed(done.stderr), done.stderr
+
+
+def test_a_failure_of_no_known_kind_is_not_guessed_at():
+    assert "pip's own account" in why_pip_failed("ERROR: something new")

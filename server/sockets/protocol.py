@@ -55,14 +55,14 @@ class DirectSocket(WebSocketsSansIOProtocol):
 
     def write(self, frames: bytes) -> None:
         if not self.close_sent:
-            self.transport.write(frames)
+            self._write(frames)
 
     def close(self, code: int) -> None:
         if self.close_sent:
             return
         self.close_sent = True
         self.conn.send_close(code)
-        self.transport.write(b"".join(self.conn.data_to_send()))
+        self._write(b"".join(self.conn.data_to_send()))
         # Closing with unread input would reset the connection, and the client could lose the reason.
         self.close_timer = self.loop.call_later(_CLOSE_GRACE_S, self.transport.abort)
 
@@ -94,7 +94,8 @@ class DirectSocket(WebSocketsSansIOProtocol):
         self.abort()
 
     def shutdown(self) -> None:
-        super().shutdown()
+        if not self.transport.is_closing():
+            super().shutdown()
         self.close_sent = True
         if self.transport.get_write_buffer_size():
             self.transport.abort()
@@ -123,6 +124,11 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if self._listener is None and self.close_timer is None:
             self.send_500_response()
             self.transport.close()
+
+    def _write(self, data: bytes) -> None:
+        # A transport closes a turn before `connection_lost` says so, and winloop's raises if written to then.
+        if not self.transport.is_closing():
+            self.transport.write(data)
 
     def _parse(self, listener: Listener, data: bytes, now_us: int) -> None:
         conn = self.conn
@@ -166,7 +172,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if conn.parser_exc and conn.close_sent and conn.close_sent.code == 1009:
             listener.on_oversize()
         self.close_sent = True
-        self.transport.write(b"".join(conn.data_to_send()))
+        self._write(b"".join(conn.data_to_send()))
         if self.close_timer is None:
             self.close_timer = self.loop.call_later(_CLOSE_GRACE_S, self.transport.abort)
         if conn.parser_exc:

@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
-from support.server import free_port, running_server
+from buzzroom.cli import app
+from support.server import free_port, raced_or_gave_up, running_server
 
 
 def fairness(*flags):
@@ -12,10 +14,12 @@ def fairness(*flags):
     return subprocess.run([*command, *map(str, flags)], capture_output=True, text=True)
 
 
-def test_it_measures_every_method_on_a_server_of_its_own(tmp_path):
-    run = fairness("--gap", 100, "--json", "--chart", tmp_path / "chart.svg")
-    assert run.returncode == 0, run.stderr
+def test_it_measures_every_method(virtual_time, tmp_path):
+    flags = ["--races", "2", "--rate", "40", "--gap", "100", "--json", "--chart", str(tmp_path / "chart.svg")]
+    run = CliRunner().invoke(app, ["fairness", "--url", virtual_time.url, *flags], catch_exceptions=False)
+    assert run.exit_code == 0, run.stderr
     results = json.loads(run.stdout)
+    assert (results["redone"], results["void"]) == (0, 0)
     cells = {(cell["method"], cell["pair"]): cell for cell in results["cells"]}
     assert len(cells) == 25 and all(cell["races"] == 2 for cell in cells.values())
     assert all(cell["true_gap_ms"] == pytest.approx(100, abs=2) for cell in cells.values())
@@ -26,11 +30,22 @@ def test_it_measures_every_method_on_a_server_of_its_own(tmp_path):
     assert "<svg" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
 
 
-def test_it_prints_a_table_for_a_given_server():
-    with running_server(env={"BUZZROOM_OPERATOR_KEY": "key"}) as server:
-        run = fairness("--url", server.url, "--key", "key", "--method", "friendly", "--gap", 20)
-    assert run.returncode == 0, run.stderr
+def test_it_prints_a_table_of_the_methods_asked_for(virtual_time):
+    flags = ["--races", "2", "--method", "friendly", "--gap", "20"]
+    run = CliRunner().invoke(app, ["fairness", "--url", virtual_time.url, *flags], catch_exceptions=False)
     assert "Hands 20 ms apart" in run.stdout and "friendly" in run.stdout and "strict" not in run.stdout
+
+
+def test_it_starts_a_server_of_its_own():
+    run = fairness("--method", "friendly", "--gap", 20)
+    assert raced_or_gave_up(run, "Hands 20 ms apart"), run.stderr
+
+
+def test_the_key_lifts_a_given_servers_limits():
+    env = {"BUZZROOM_OPERATOR_KEY": "key", "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"}
+    with running_server(env=env) as server:
+        run = fairness("--url", server.url, "--key", "key", "--method", "friendly", "--gap", 20)
+    assert raced_or_gave_up(run, "Hands 20 ms apart"), run.stderr
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from buzzroom.cli import app
 from support.server import free_port, running_server
 
 KEY = "an operator's key"
@@ -23,28 +25,44 @@ def load(url, *flags):
     return subprocess.run([*command, "--seconds", "1", *map(str, flags)], capture_output=True, text=True)
 
 
+def report_of(virtual_time, *flags):
+    command = [
+        "load",
+        "--url",
+        virtual_time.url,
+        "--rooms",
+        "2",
+        "--players",
+        "3",
+        "--json",
+        *map(str, flags),
+    ]
+    run = CliRunner().invoke(app, command, catch_exceptions=False)
+    assert run.exit_code == 0, run.output
+    return json.loads(run.stdout)
+
+
 @pytest.mark.parametrize("game", ["caper", "showdown"])
-def test_it_plays_whole_games_cleanly_in_two_processes(server, game):
-    flags = ("--game", game, "--pace", "instant", "--processes", 2, "--seconds", 3)
-    run = load(server.url, "--key", KEY, "--json", *flags)
+def test_it_plays_whole_games_cleanly(virtual_time, game):
+    report = report_of(virtual_time, "--game", game, "--pace", "instant", "--seconds", 1)
+    assert report["errors"] == 0 and report["counts"]["games"] > 0
+    assert report["actions"] > 0 and 0 < report["p50_ms"] <= report["p99_ms"]
+
+
+def test_two_processes_share_the_rooms(server):
+    run = load(server.url, "--key", KEY, "--json", "--pace", "instant", "--processes", 2)
     report = json.loads(run.stdout)
     assert (run.returncode, report["errors"], report["connections"]) == (0, 0, 6), report["error_examples"]
-    assert report["actions"] > 0 and 0 < report["p50_ms"] <= report["p99_ms"]
-    assert report["counts"]["games"] > 0
 
 
-def test_players_drop_and_return_without_errors(server):
-    run = load(
-        server.url, "--key", KEY, "--json", "--pace", "instant", "--drop", 1, "--seconds", 6, "--rooms", 4
-    )
-    report = json.loads(run.stdout)
-    assert report["counts"]["resumes"] > 0 and report["errors"] == 0, report["error_examples"]
+def test_players_drop_and_return_without_errors(virtual_time):
+    report = report_of(virtual_time, "--drop", 1, "--seconds", 20)
+    assert report["counts"]["resumes"] > 0 and report["errors"] == 0
 
 
-def test_rooms_come_and_go(server):
-    run = load(server.url, "--key", KEY, "--json", "--turnover", 1, "--seconds", 3)
-    report = json.loads(run.stdout)
-    assert report["counts"]["rooms"] > 0 and report["errors"] == 0, report["error_examples"]
+def test_rooms_come_and_go(virtual_time):
+    report = report_of(virtual_time, "--turnover", 1, "--seconds", 3)
+    assert report["counts"]["rooms"] > 0 and report["errors"] == 0
 
 
 def test_a_missed_threshold_sets_the_exit_code_and_the_page_is_still_written(server, tmp_path):

@@ -101,41 +101,55 @@ async def test_an_error_on_the_way_ends_a_wait_but_not_the_client(server):
         assert (await host.wait_for(Synced)).sent_us == 7
 
 
-async def test_a_tap_is_timed_and_the_others_pass_by_themselves(server, monkeypatch):
+def test_a_tap_is_timed_and_the_others_pass_by_themselves(virtual_time, monkeypatch):
     sent, send = [], session.Session.send
     monkeypatch.setattr(
         session.Session, "send", lambda self, m: sent.append((self.id, m.type)) or send(self, m)
     )
-    async with revealed_table(*[server.url] * 3) as (ada, ben, cleo):
-        await ben.tap("grab")
-        verdict = await ada.wait_for(CaperVerdict)
-        assert verdict.by == ben.id
-        assert 0 < verdict.taps[0].claim_us <= verdict.taps[0].arrived_us
-        assert {who for who, kind in sent if kind == "pass"} == {ada.id, cleo.id}
+
+    async def play():
+        async with revealed_table(*[virtual_time.url] * 3) as (ada, ben, cleo):
+            await ben.tap("grab")
+            verdict = await ada.wait_for(CaperVerdict)
+            assert verdict.by == ben.id
+            assert 0 < verdict.taps[0].claim_us <= verdict.taps[0].arrived_us
+            assert {who for who, kind in sent if kind == "pass"} == {ada.id, cleo.id}
+
+    virtual_time.run(play())
 
 
-async def test_it_resumes_its_seat_and_never_replays_a_tap(server):
-    async with FaultProxy(server.port) as proxy, revealed_table(proxy.url, server.url, server.url) as players:
-        ada, ben, _ = players
-        seat, proxy.accepting = ada.id, False
-        proxy.cut()
-        await ben.wait_for(RoomView, lambda room: not room.players[0].connected)
-        await ada.tap("grab")
-        proxy.accepting = True
-        assert (await ada.wait_for(Welcome)).you == seat
-        await ada.send(Sync())
-        await ada.wait_for(Synced)
-        await ben.tap("guard")
-        assert [tap.id for tap in (await ada.wait_for(CaperVerdict)).taps] == [ben.id]
+def test_it_resumes_its_seat_and_never_replays_a_tap(virtual_time):
+
+    async def play():
+        async with (
+            FaultProxy(virtual_time.port) as proxy,
+            revealed_table(proxy.url, virtual_time.url, virtual_time.url) as players,
+        ):
+            ada, ben, _ = players
+            seat, proxy.accepting = ada.id, False
+            proxy.cut()
+            await ben.wait_for(RoomView, lambda room: not room.players[0].connected)
+            await ada.tap("grab")
+            proxy.accepting = True
+            assert (await ada.wait_for(Welcome)).you == seat
+            await ada.send(Sync())
+            await ada.wait_for(Synced)
+            await ben.tap("guard")
+            assert [tap.id for tap in (await ada.wait_for(CaperVerdict)).taps] == [ben.id]
+
+    virtual_time.run(play())
 
 
-async def test_it_notices_a_socket_that_died_in_silence(server, monkeypatch):
-    monkeypatch.setattr(session, "SILENCE_S", 0.1)
-    room = await create_room(server.url, "caper")
-    async with FaultProxy(server.port) as proxy, connect(proxy.url, room.code) as ada:
-        first = await ada.wait_for(Welcome)
-        proxy.freeze()
-        assert await ada.wait_for(Welcome) == first
+def test_it_notices_a_socket_that_died_in_silence(virtual_time):
+
+    async def play():
+        room = await create_room(virtual_time.url, "caper")
+        async with FaultProxy(virtual_time.port) as proxy, connect(proxy.url, room.code) as ada:
+            first = await ada.wait_for(Welcome)
+            proxy.freeze()
+            assert await ada.wait_for(Welcome) == first
+
+    virtual_time.run(play())
 
 
 async def test_it_rides_out_a_restart_of_the_server():

@@ -67,7 +67,7 @@ async def play(url, tallies):
     await worker.Worker(Scenario((url,), rooms=1, players=3, seconds=1, pace="instant"), 1, tallies).run()
 
 
-async def test_a_card_that_goes_missing_on_the_wire_is_an_error(server, monkeypatch):
+def test_a_card_that_goes_missing_on_the_wire_is_an_error(virtual_time, monkeypatch):
     def lose_a_card(frame):
         fields = json.loads(frame)
         if fields["type"] == "game":
@@ -76,7 +76,7 @@ async def test_a_card_that_goes_missing_on_the_wire_is_an_error(server, monkeypa
 
     monkeypatch.setattr(table, "decode", lose_a_card)
     tallies = []
-    await play(server.url, tallies.append)
+    virtual_time.run(play(virtual_time.url, tallies.append))
     assert {kind for tally in tallies for kind in tally.errors} == {"cards_not_conserved"}
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 from contextlib import closing, nullcontext
 
 import apsw
@@ -40,6 +41,17 @@ async def leftovers(store):
         return sum(
             db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("rooms", "journal", "decks")
         )
+
+
+async def an_hour_passes_in(store):
+    if isinstance(store, RedisStore):
+        hasten = """for _, key in ipairs(redis.call('KEYS', 'buzzroom:{*')) do
+            local ttl = redis.call('TTL', key)
+            if ttl >= 0 and ttl <= tonumber(ARGV[1]) then redis.call('PEXPIRE', key, 1) end
+        end"""
+        await store.redis.eval(hasten, 0, HOUR)
+    else:
+        store._wall_s = lambda: time.time() + HOUR
 
 
 async def claimed(store, code="BCDF"):
@@ -115,9 +127,10 @@ async def test_an_expired_room_leaves_nothing(store):
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])
-async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, request, kind):
+async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, request, kind, monkeypatch):
+    monkeypatch.setattr("buzzroom.server.node.SWEEP_EVERY_S", 1)
     url = request.getfixturevalue("redis_server").url + "/1" if kind == "redis" else None
-    async with serving(testing=True, room_ttl_s=2, redis=url) as node:
+    async with serving(testing=True, room_ttl_s=HOUR, redis=url) as node:
         await new_room(node.url)
         tasks = len(asyncio.all_tasks())
         for _ in range(5):
@@ -126,6 +139,8 @@ async def test_ten_thousand_abandoned_rooms_leave_no_timer_task_or_key(serving, 
         for _ in range(500):
             await asyncio.gather(*(node.create_room("caper", {}) for _ in range(20)))
         node.clock.advance(21)
+        await eventually(lambda: not node.registry.runners)
+        await an_hour_passes_in(node.store)
 
         async def all_gone():
             return not node.stored_rooms and not node.registry.runners and not await leftovers(node.store)

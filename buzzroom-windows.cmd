@@ -1,0 +1,28 @@
+@echo off
+rem Double-click this to start Buzzroom on Windows.
+setlocal
+title Buzzroom
+
+rem Each name must answer 42, since Windows comes with a "python" that only advertises the Store.
+set "buzzpython="
+call :try py -3
+call :try python
+call :try python3
+if not defined buzzpython goto no_python
+%buzzpython% "%~dp0scripts\run" --any-port %*
+if errorlevel 1 goto failed
+exit /b 0
+
+:try
+if defined buzzpython exit /b
+%* -c "import sys; sys.exit(42 if sys.version_info >= (3, 11) else 1)" >nul 2>nul
+if %errorlevel%==42 set "buzzpython=%*"
+exit /b
+
+:no_python
+echo Buzzroom needs Python 3.11 or newer: get it from https://www.python.org/downloads/
+
+:failed
+rem The window would close before anyone had read why.
+pause >nul
+exit /b 1
