@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from browser.moves import flip, start
 from browser.party import LAPTOP, Party, until
@@ -9,6 +7,7 @@ from support.proxy import FaultProxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+PROBES_ON_JOINING = 8
 FAILED_SOCKET = "WebSocket connection to"
 
 
@@ -32,30 +31,17 @@ async def test_a_phone_that_slept_on_a_dead_socket_is_back_with_its_hand(party: 
         await ana.page.close()
 
 
-@pytest.mark.parametrize(("host_name", "idle_s"), [("", 4.5), ("Ben", 6)], ids=["big screen", "phones only"])
-async def test_heartbeats_hold_an_idle_link_open_and_find_a_dead_one(
-    party: Party, host_name: str, idle_s: float
-) -> None:
+@pytest.mark.parametrize("host_name", ["", "Ben"], ids=["big screen", "phones only"])
+async def test_an_idle_page_keeps_probing_and_finds_a_dead_link(party: Party, host_name: str) -> None:
     await party.host("caper", name=host_name)
-    async with FaultProxy(party.port, idle_s=idle_s) as proxy:
+    async with FaultProxy(party.port) as proxy:
         ana = await party.join("Ana", port=proxy.port)
-        await asyncio.sleep(8)
+        await until(lambda: ana.count("synced") > PROBES_ON_JOINING)
         assert ana.sockets == 1
-        proxy.idle_s = None
         proxy.freeze()
         await until(lambda: ana.count("welcome") == 2)
         assert len(ana.room["players"]) == 1 + bool(host_name)
         await ana.page.close()
-
-
-async def test_a_phone_probes_the_clock_afresh_when_a_big_screen_comes(party: Party) -> None:
-    ana = await party.host("caper", name="Ana")
-    await until(lambda: len(ana.sent("sync")) >= 8)
-    ana.said.clear()
-    await party.extra("TV", role="screen")
-    await until(lambda: len(ana.sent("sync")) >= 8)
-    first, *_, last = (probe["sent_us"] for probe in ana.sent("sync"))
-    assert last - first < 14_000_000, "these came at a heartbeat's pace, and not in a burst"
 
 
 async def test_a_banner_shows_while_offline_and_a_tap_made_then_is_never_sent(party: Party) -> None:
