@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from programs import WINDOWS_VERSION, install_from_conda  # noqa: E402
 from wine import PIPED_WINE, Windows, windows, windows_path  # noqa: E402
 
 from benchmarks.rig import Figures, cores, on_server_core, pin_generator  # noqa: E402
@@ -39,13 +40,24 @@ class System(NamedTuple):
     environment: Mapping[str, str]
 
 
-def install_on_windows(machine: Windows, folder: Path) -> System:
+def install(site_packages: Path, *flags: str) -> None:
     """pip under Wine is slow, so uv fetches the same wheels from outside."""
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--reinstall-package", "buzzroom"]
+    subprocess.check_call([*uv, *flags, "--target", site_packages, "-c", "constraints.txt", "."], cwd=ROOT)
+
+
+def set_up_linux(folder: Path) -> System:
+    """The same version and builder as on Windows, since the interpreter matters as much as the system."""
+    install_from_conda(folder, f"python={WINDOWS_VERSION}")
+    python = str(folder / "bin" / "python")
+    install(folder / "lib" / f"python{WINDOWS_VERSION}" / "site-packages", "--python", python)
+    return System([*on_server_core(), python], {})
+
+
+def set_up_windows(machine: Windows, folder: Path) -> System:
     machine.run("python", "-m", "venv", "--without-pip", windows_path(folder)).check_returncode()
-    wheels = ["--python-platform", "windows", "--python-version", "3.13", "--python", sys.executable]
-    place = ["--target", str(folder / "Lib" / "site-packages"), "--reinstall-package", "buzzroom"]
-    uv = [sys.executable, "-m", "uv", "pip", "install", "--quiet"]
-    subprocess.check_call([*uv, *wheels, *place, "-c", "constraints.txt", "."], cwd=ROOT)
+    wheels = ["--python-platform", "windows", "--python-version", WINDOWS_VERSION, "--python", sys.executable]
+    install(folder / "Lib" / "site-packages", *wheels)
     python = windows_path(folder / "Scripts" / "python.exe")
     return System([*on_server_core(), *PIPED_WINE, python], machine.environment)
 
@@ -94,14 +106,16 @@ def main() -> None:
     parser.add_argument("--timers", type=positive, default=400)
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    linux = System([*on_server_core(), sys.executable], {})
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # Wine's own server does the work of Windows' kernel, so it shares the server's core.
         os.sched_setaffinity(0, {cores()[0]})
         machine = stack.enter_context(windows())
         pin_generator()
-        systems = {"linux": linux, "windows": install_on_windows(machine, folder / "venv")}
+        systems = {
+            "linux": set_up_linux(folder / "conda"),
+            "windows": set_up_windows(machine, folder / "venv"),
+        }
         timers = {name: timers_of(system, options.timers) for name, system in systems.items()}
         urls = {
             name: stack.enter_context(server_on(system, folder / name)) for name, system in systems.items()

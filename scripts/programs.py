@@ -16,6 +16,7 @@ from typing import NamedTuple
 from bootstrap import ROOT, VENV, once
 
 CONDA = VENV / "conda"
+WINDOWS_VERSION = "3.13"
 # One folder higher, it would take the environment's pyvenv.cfg for its own.
 WINDOWS_PYTHON = VENV / "windows" / "python" / "python.exe"
 NODE_TOOLS = ROOT / "node_modules" / ".package-lock.json"
@@ -110,9 +111,9 @@ def install_programs() -> None:
     """Installs what this user can. What is still missing afterwards is the caller's to report."""
     _install_from_debian([package for need in _missing() for package in need.debian.split()])
     for package in [need.conda for need in _missing() if need.conda]:
-        _install_from_conda(CONDA / package, package)
+        install_from_conda(CONDA / package, package)
     if [need.program for need in WINDOWS.missing] == [str(WINDOWS_PYTHON)]:
-        _install_from_conda(WINDOWS_PYTHON.parent, "--platform", "win-64", "python=3.13")
+        install_from_conda(WINDOWS_PYTHON.parent, "--platform", "win-64", f"python={WINDOWS_VERSION}")
     os.environ["PATH"] = search_path()
     stamp = once("node", "package-lock.json")
     if (stamp or not NODE_TOOLS.exists()) and _run("npm", "ci", "--no-audit", "--no-fund") and stamp:
@@ -148,7 +149,7 @@ def _install_from_debian(packages: list[str]) -> None:
             _run(*install, package)
 
 
-def _install_from_conda(prefix: Path, *what: str) -> None:
+def install_from_conda(prefix: Path, *what: str) -> None:
     if conda := shutil.which("micromamba") or shutil.which("conda"):
         print(f"Installing from conda-forge: {' '.join(what)}", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)

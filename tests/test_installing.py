@@ -75,8 +75,10 @@ async def test_a_game_from_another_package_gets_races_storage_and_replays(projec
 
 
 def test_from_a_clean_clone_scripts_run_sets_up_once_and_serves(first_run):
-    with first_run.running() as server:
-        assert (server.log.count("Installing"), server.log.count(f"is at {server.url}")) == (1, 2)
+    command = ["env", f"PATH={first_run.env['PATH']}", first_run.clone / "scripts/run"]
+    with running_server(command=command) as server:
+        assert [f"is at {run.url}" in run.log for run in (first_run, server)] == [True, True]
+        assert ["Installing" in run.log for run in (first_run, server)] == [True, False]
         server.process.terminate()
         assert server.process.wait() == 0
 
