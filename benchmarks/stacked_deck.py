@@ -7,9 +7,9 @@ import sys
 from unittest.mock import patch
 
 from buzzroom.cli import app
-from buzzroom.engine.caper import game, table
-from buzzroom.engine.caper.cards import SWITCHEROO, cards_for
 from buzzroom.engine.durations import MS
+from buzzroom.engine.games.caper import game, table
+from buzzroom.engine.games.caper.cards import SWITCHEROO, cards_for
 
 # Makes up for the time that races take, so that a room flips as often as in real play.
 REVEAL_GAP_US = 1600 * MS

@@ -9,6 +9,7 @@ import typer
 from buzzroom.cli import deck
 from buzzroom.cli.fairness import fairness
 from buzzroom.cli.load import load
+from buzzroom.cli.new_game import new_game
 from buzzroom.cli.replay import replay
 from buzzroom.cli.serve import serve
 from buzzroom.cli.simulate import simulate
@@ -20,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, simulate, load, fairness, replay):
+for command in (serve, simulate, load, fairness, replay, new_game):
     app.command()(command)
 app.add_typer(deck.app, name="deck")
 

@@ -7,6 +7,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,12 +37,27 @@ def serve(
         bool, typer.Option("--testing", help="Lift rate and count limits; allow seeds.")
     ] = False,
     json_logs: Annotated[bool, typer.Option("--json-logs", help="Log one JSON object a line.")] = False,
+    reload: Annotated[bool, typer.Option("--reload", help="Restart when a game's files change.")] = False,
 ) -> None:
-    """Start the server. Each flag is also the environment variable BUZZROOM_<NAME>."""
+    """Start the server. Each flag but --reload is also the environment variable BUZZROOM_<NAME>."""
     flags: dict[str, Any] = {
         name: value for name, value in locals().items() if value is not None and value is not False
     }
+    if flags.pop("reload", False):
+        from buzzroom.cli.reloading import run_reloading
 
+        run_reloading(partial(_serve_as_child, flags))
+    else:
+        _serve(flags)
+
+
+def _serve_as_child(flags: dict[str, Any]) -> None:
+    # The reason for an exit has been printed, and the next edit may mend it.
+    with suppress(typer.Exit):
+        _serve(flags)
+
+
+def _serve(flags: dict[str, Any]) -> None:
     from pydantic import ValidationError
 
     from buzzroom.engine.parsing import explain
@@ -110,4 +126,5 @@ def _has_browser() -> bool:
     has_desktop = sys.platform in ("win32", "darwin") or bool(
         {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     )
-    return sys.stdout.isatty() and has_desktop
+    is_reload = os.environ.get("WATCHFILES_CHANGES", "[]") != "[]"
+    return sys.stdout.isatty() and has_desktop and not is_reload

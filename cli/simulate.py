@@ -19,7 +19,7 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play many games between equal bots that never foul, and print what an average one is like."""
-    from buzzroom.engine.caper import simulation
+    from buzzroom.engine.games.caper import simulation
 
     figures = simulation.simulate(players, games, seed)
     if as_json:

@@ -7,7 +7,17 @@ from buzzroom.client.caper import contestants
 from buzzroom.client.client import Client, connect
 from buzzroom.client.refused import Refused
 from buzzroom.client.rooms import NewRoom, create_room
-from buzzroom.engine.caper.messages import CaperVerdict, CaperView, Flip
+from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView, Flip
+from buzzroom.engine.games.showdown.messages import (
+    Advance,
+    Case,
+    Pick,
+    Play,
+    Redraw,
+    ShowdownView,
+    Vote,
+    Write,
+)
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import (
     Closing,
@@ -46,7 +56,6 @@ from buzzroom.engine.messages.requests import (
     UseDeck,
     WarmUp,
 )
-from buzzroom.engine.showdown.messages import Advance, Case, Pick, Play, Redraw, ShowdownView, Vote, Write
 
 __all__ = [
     "AddBot",

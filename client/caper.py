@@ -1,9 +1,9 @@
 """Reads a Caper table, so that a bot need not repeat the rulebook."""
 
-from buzzroom.engine.caper.bot import tops_in
-from buzzroom.engine.caper.cards import Action
-from buzzroom.engine.caper.messages import CaperView
-from buzzroom.engine.caper.table import challenge
+from buzzroom.engine.games.caper.bot import tops_in
+from buzzroom.engine.games.caper.cards import Action
+from buzzroom.engine.games.caper.messages import CaperView
+from buzzroom.engine.games.caper.table import challenge
 
 
 def contestants(view: CaperView) -> dict[str, Action]:

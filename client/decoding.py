@@ -3,10 +3,10 @@
 from pydantic import ConfigDict, ValidationError
 from pydantic_core import from_json
 
-from buzzroom.engine.caper.messages import CaperVerdict, CaperView
+from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView
+from buzzroom.engine.games.showdown.messages import ShowdownView
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import ROOM_EVENTS, GameView, Verdict
-from buzzroom.engine.showdown.messages import ShowdownView
 
 
 class OtherMessage(Message):

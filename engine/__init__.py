@@ -3,23 +3,26 @@
 What is named here is public: it is all that a new game needs. Everything else may change.
 """
 
+from buzzroom.engine import moved as moved
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game, Plan, Stage
 from buzzroom.engine.messages.base import Message, Model, Refusal, Settings
-from buzzroom.engine.messages.events import GameView, ScoredTap, Verdict
-from buzzroom.engine.messages.requests import Tap
+from buzzroom.engine.messages.events import GameView, Outcome, ScoredTap, Verdict
+from buzzroom.engine.messages.requests import BotLevel, Tap
 
 __all__ = [
     "MS",
     "SECOND",
+    "BotLevel",
     "Chance",
     "Deck",
     "Game",
     "GameView",
     "Message",
     "Model",
+    "Outcome",
     "Plan",
     "Refusal",
     "ScoredTap",

@@ -1,6 +1,7 @@
 """The interface between a room and a game. A game knows no socket, store or clock; a room knows no rule."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from buzzroom.engine.chance import Chance
@@ -11,7 +12,10 @@ from buzzroom.engine.messages.requests import BotLevel
 
 
 class Stage(Protocol):
-    """The room, as its game sees it. Times are microseconds on a clock that stops in a pause."""
+    """The room, as one call to its game sees it. What a call asks for takes effect only if it succeeds.
+
+    Times are microseconds on a clock that stops in a pause.
+    """
 
     @property
     def now_us(self) -> int: ...
@@ -26,6 +30,10 @@ class Stage(Protocol):
 
     @property
     def host(self) -> str | None: ...
+
+    @property
+    def teams(self) -> dict[int, list[str]]:
+        """The players of each team, by its number. A player may be in none. See `Game.max_teams`."""
 
     @property
     def deck(self) -> Deck:
@@ -43,6 +51,13 @@ class Stage(Protocol):
     def live(self) -> bool:
         """Whether taps count."""
 
+    @property
+    def taps(self) -> list[ScoredTap]:
+        """In `Game.decide`: every tap of the race, best first. See `wait_us` of `open_race`."""
+
+    def name(self, player: str) -> str:
+        """The name of anyone in the room, or an empty text once they have gone."""
+
     def is_absent(self, player: str) -> bool:
         """Whether the player has left or been away for so long that a bot holds the seat."""
 
@@ -54,10 +69,17 @@ class Stage(Protocol):
     def set_timer(self, name: str, delay_us: int) -> None:
         """Has `Game.timer` called later, replacing any timer of that name. Timers wait while taps race."""
 
+    def cancel_timer(self, name: str) -> None:
+        """Cancels the timer of that name, if there is one."""
+
     def cancel_timers(self) -> None: ...
 
-    def open_race(self) -> None:
-        """Makes the next view a reveal: `flip` goes up, and taps are timed from it."""
+    def open_race(self, *, without: Iterable[str] = (), wait_us: int = 0) -> None:
+        """Makes the next view a reveal: `flip` goes up, and taps are timed from it.
+
+        The taps of the players in `without` are ignored. A race is decided as soon as its best tap is known.
+        With `wait_us`, it also waits until everyone has tapped, for at most so long after the best tap.
+        """
 
     def close_race(self) -> None:
         """Ignores taps until the next reveal."""
@@ -69,7 +91,7 @@ class Stage(Protocol):
         """Announces how a race ended, and closes it. The room adds the taps."""
 
     def quiet(self) -> None:
-        """Says that this call changed nothing that anyone can see, so no view is sent."""
+        """Says that this call changed nothing that anyone can see, so no view is sent. It is still stored."""
 
     def wait_for_anyone(self) -> None:
         """Pauses the room until a player acts."""
@@ -87,7 +109,8 @@ class Plan(NamedTuple):
 class Game(ABC):
     """One running game. Subclass it as a dataclass: its fields are what is stored.
 
-    After each call the room sends fresh views. To turn a move down, raise `Refusal` before changing anything.
+    After each call the room sends fresh views. To turn a move down, raise `Refusal`. A call that raises
+    anything is undone.
     """
 
     name: ClassVar[str]
@@ -102,6 +125,10 @@ class Game(ABC):
     moves: ClassVar[tuple[type[Message], ...]] = ()
     actions: ClassVar[tuple[str, ...]] = ()
     """The buzzers that a tap may name. A game without races has none."""
+    room_clock: ClassVar[bool] = False
+    """Times races from `open_race` on the room's clock, with no false start. For a cue that is spoken."""
+    max_teams: ClassVar[int] = 0
+    """With 2 or more, players can form teams in the lobby."""
     has_secrets: ClassVar[bool] = False
     """If false, one view is built and sent to everyone."""
     uses_deck: ClassVar[bool] = False
@@ -118,6 +145,10 @@ class Game(ABC):
     @abstractmethod
     def view(self, stage: Stage, viewer: str | None) -> GameView:
         """All that this viewer may see. None is the public, whose view goes into the journal."""
+
+    def view_key(self, viewer: str) -> Hashable:
+        """Viewers with equal keys share one view, which is built once. The key None gives the public view."""
+        return viewer if self.has_secrets else None
 
     def timer(self, stage: Stage, name: str) -> None:
         """A timer ran out."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Union
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from buzzroom.engine.messages.base import Message, Refusal, one_line
+from buzzroom.engine.messages.base import Message, Refusal, one_line, type_of
 from buzzroom.engine.messages.requests import ROOM_REQUESTS
 
 _MOST_FAULTS = 3
@@ -14,7 +14,8 @@ _LONGEST_FAULT = 120
 
 @cache
 def _requests(moves: tuple[type[Message], ...]) -> TypeAdapter[Message]:
-    any_request: Any = Union[ROOM_REQUESTS + moves]  # noqa: UP007
+    by_type = {type_of(message): message for message in (*ROOM_REQUESTS, *moves)}
+    any_request: Any = Union[tuple(by_type.values())]  # noqa: UP007
     return TypeAdapter(Annotated[any_request, Field(discriminator="type")])
 
 

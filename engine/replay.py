@@ -84,7 +84,7 @@ def _difference(
     if not verdict.taps or view is None:
         return "it has no evidence"
     for tap in verdict.taps:
-        if difference := _score_difference(tap, settings):
+        if difference := _score_difference(tap, settings, game):
             return f"the tap of {tap.id} {difference}"
     best = min(rank(tap) for tap in verdict.taps)
     leaders = [tap for tap in verdict.taps if rank(tap) == best]
@@ -99,12 +99,12 @@ def _difference(
     )
 
 
-def _score_difference(tap: ScoredTap, settings: RoomSettings) -> str | None:
+def _score_difference(tap: ScoredTap, settings: RoomSettings, game: type[Game]) -> str | None:
     if not 0 <= tap.allowance_us <= (0 if settings.timing == "arrival" else MAX_ALLOWANCE_US):
         return f"had an allowance that {settings.timing} timing never gives"
     reacted_us = reaction_us(tap.arrived_us, tap.claim_us, tap.least_rtt_us, tap.allowance_us)
     if reacted_us + tap.handicap_us != tap.score_us:
         return f"scores {reacted_us + tap.handicap_us} µs, not {tap.score_us} µs"
-    if tap.false_start != (settings.pace == "party" and reacted_us < FALSE_START_US):
+    if tap.false_start != (settings.pace == "party" and not game.room_clock and reacted_us < FALSE_START_US):
         return "was no false start" if tap.false_start else "was a false start"
     return None

@@ -19,7 +19,7 @@ from redis import Redis
 from buzzroom import client
 from buzzroom.client.local_server import free_port, listening, local_server
 from buzzroom.engine import Chance
-from buzzroom.engine.showdown import bot
+from buzzroom.engine.games.showdown import bot
 from buzzroom.server.decks import builtin_deck, export_deck
 
 MID_GAME = {"caper": 14, "showdown": 18}

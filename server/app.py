@@ -9,14 +9,13 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Refusal, encode
+from buzzroom.engine.messages.events import error_for
 from buzzroom.engine.parsing import explain
-from buzzroom.engine.room.outbox import error_for
 from buzzroom.server.node import Node
 from buzzroom.server.routes import files, operations, pages, rooms, socket
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.schema import protocol_schema
-from buzzroom.server.sockets.ports import encode
 from buzzroom.server.stores import StoreError
 
 log = logging.getLogger(__name__)
@@ -40,10 +39,10 @@ _DEFAULT_HEADERS = {
 
 def create_app(node: Node) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another origin.
-    app = FastAPI(title="Buzzroom", openapi_url=None)
+    app = FastAPI(title="Buzzroom", docs_url=None, redoc_url=None)
     app.state.node = node
-    app.state.assets = load_assets(node.house.games)
-    app.state.schema = json.dumps(protocol_schema(node.house.games)).encode()
+    app.state.assets = load_assets(node.config.games)
+    app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()
     for routes in (socket, rooms, files, pages, operations):
         app.include_router(routes.router)
     for failure in (Refusal, StoreError, RequestValidationError, HTTPException):

@@ -9,7 +9,7 @@ from typing import Any
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.room.room import House, Room
+from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits
 from buzzroom.server.rooms import codes
@@ -32,8 +32,8 @@ CHECK_SLICES = 10
 
 
 class Node:
-    def __init__(self, settings: ServerSettings, store: Store, house: House, clock: Clock) -> None:
-        self.settings, self.store, self.house, self.clock = settings, store, house, clock
+    def __init__(self, settings: ServerSettings, store: Store, config: RoomConfig, clock: Clock) -> None:
+        self.settings, self.store, self.config, self.clock = settings, store, config, clock
         self.limits = Limits(settings, clock)
         self.links: set[SocketLink] = set()
         self.stored_rooms = 0
@@ -70,7 +70,7 @@ class Node:
         """Stores what is unsaved and gives up every room. The closes that follow are no disconnects."""
         if self.registry:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.registry.all_saved(), HAND_OVER_S)
+                await asyncio.wait_for(self.registry.save_all(), HAND_OVER_S)
         self._is_leaving = True
         if self._keeper:
             self._keeper.cancel()
@@ -98,8 +98,8 @@ class Node:
         # Codes grow longer when the short ones are mostly taken.
         for length in range(codes.SHORTEST, codes.LONGEST + 1):
             for code in (codes.new_code(length) for _ in range(3)):
-                room = Room.create(self.house, code, game, chosen, host_token, secret_seed)
-                if await self.store.create(code, room.dump(), ttl_s):
+                room = Room.create(self.config, code, game, chosen, host_token, secret_seed)
+                if await self.store.create(code, room.save().snapshot, ttl_s):
                     self.stored_rooms += 1
                     return code, host_token
         raise Refusal("server_full", "This server has no room codes left.")
@@ -121,7 +121,7 @@ class Node:
     async def _run_registry(self) -> None:
         await self.store.open()
         tasks = asyncio.TaskGroup()
-        registry = RoomRegistry(self.store, self.house, self.clock, self.settings.room_ttl_s, tasks)
+        registry = RoomRegistry(self.store, self.config, self.clock, self.settings.room_ttl_s, tasks)
         try:
             if isinstance(self.store, RedisStore):
                 registry.relay = Relay(self.store, registry.load)

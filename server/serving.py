@@ -8,7 +8,7 @@ from types import FrameType
 
 import uvicorn
 
-from buzzroom.engine.room.room import House
+from buzzroom.engine.room.room import RoomConfig
 from buzzroom.process import event_loop
 from buzzroom.process.collector import tamed_collector
 from buzzroom.process.file_limit import raise_file_limit
@@ -62,8 +62,8 @@ class Server(uvicorn.Server):
 def build_node(settings: ServerSettings, clock: Clock) -> Node:
     store: Store = RedisStore(settings.redis) if settings.redis else SqliteStore(settings.data)
     watchers = sys.maxsize if settings.testing else settings.max_spectators
-    house = House(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes)
-    return Node(settings, store, house, clock)
+    room_config = RoomConfig(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes)
+    return Node(settings, store, room_config, clock)
 
 
 def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:

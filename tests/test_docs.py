@@ -77,7 +77,12 @@ def test_no_page_counts_on_buzzroom_being_on_the_path(page):
 
 
 def test_every_code_sample_comes_from_an_example_that_the_tests_run():
-    files = [file for pattern in ("*.py", "*.toml", "*.js") for file in (ROOT / "examples").rglob(pattern)]
+    files = [
+        file
+        for pattern in ("*.py", "*.toml", "*.js")
+        for folder in ("examples", "cli/template")
+        for file in (ROOT / folder).rglob(pattern)
+    ]
     samples = blocks("python") + blocks("toml") + blocks("js")
     assert samples
     assert [sample for sample in samples if not any(sample in file.read_text() for file in files)] == []
@@ -121,6 +126,7 @@ def test_the_hosting_page_lists_every_setting():
 
 def test_the_names_promised_to_game_authors_are_still_there():
     promised = (
-        "MS SECOND Chance Deck Game GameView Message Model Plan Refusal ScoredTap Settings Stage Tap Verdict"
+        "MS SECOND Chance Deck Game GameView Message Model Plan Refusal ScoredTap "
+        "Settings Stage Tap Verdict BotLevel Outcome"
     )
     assert set(promised.split()) <= set(buzzroom.engine.__all__) <= set(dir(buzzroom.engine))

@@ -18,7 +18,7 @@ from buzzroom.client.fairness.proxy import delaying_proxy
 from buzzroom.client.refused import Refused
 from buzzroom.client.rooms import create_room
 from buzzroom.client.session import Session
-from buzzroom.engine.caper.messages import CaperView, Flip
+from buzzroom.engine.games.caper.messages import CaperView, Flip
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import Error, Photo, ScoredTap, Synced, Verdict
 from buzzroom.engine.messages.requests import Join, Painted, Showing, Start, Sync, Tap

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
 from buzzroom.client.load.scenario import Scenario
-from buzzroom.engine.caper import bot as caper_bot
-from buzzroom.engine.caper.cards import cards_for
-from buzzroom.engine.caper.messages import CaperView, Flip
-from buzzroom.engine.caper.table import challenge
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Plan
+from buzzroom.engine.games.caper import bot as caper_bot
+from buzzroom.engine.games.caper.cards import cards_for
+from buzzroom.engine.games.caper.messages import CaperView, Flip
+from buzzroom.engine.games.caper.table import challenge
+from buzzroom.engine.games.showdown import bot as showdown_bot
+from buzzroom.engine.games.showdown.messages import ShowdownView
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import GameView
 from buzzroom.engine.messages.requests import Tap
-from buzzroom.engine.showdown import bot as showdown_bot
-from buzzroom.engine.showdown.messages import ShowdownView
 
 # Two hands, as in most real races: the second lands after the verdict, for the photo finish.
 FOUL_REACTIONS_US = (800 * MS, 950 * MS)

@@ -44,6 +44,14 @@ class Refusal(Exception):
         self.details = details
 
 
+def encode(message: BaseModel) -> bytes:
+    return message.__pydantic_serializer__.to_json(message)
+
+
+def type_of(message: type[Message]) -> str:
+    return str(message.model_fields["type"].default)
+
+
 def one_line(text: str) -> str:
     """The text with its white space folded and its control characters gone."""
     kept = (

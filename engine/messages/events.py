@@ -1,15 +1,16 @@
 """What the server may say in any room, whichever game it plays."""
 
 from enum import IntEnum
+from operator import not_
 from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from buzzroom.engine.messages.base import PROTOCOL, Message, Model, Settings
+from buzzroom.engine.messages.base import PROTOCOL, Message, Model, Refusal, Settings
 from buzzroom.engine.messages.requests import BotLevel, Role
 
 Phase = Literal["lobby", "playing", "over"]
-PausedBy = Literal["host", "idle", "empty"]
+PausedBy = Literal["host", "idle", "empty", "fault"]
 Timing = Literal["friendly", "strict", "arrival"]
 Outcome = Literal["won", "foul", "void"]
 LinkGrade = Literal["good", "fair", "poor"]
@@ -56,6 +57,7 @@ class Player(Model):
     handicap_ms: int = 0
     reaction_us: int | None = Field(None, description="The median of recent reactions.")
     wins: int = Field(0, description="Games won in this room.")
+    team: int | None = Field(None, exclude_if=not_, description="From 1. Left out for a player in no team.")
 
 
 class Spectator(Model):
@@ -110,6 +112,9 @@ class RoomView(Message):
     games: int = Field(description="How many games have started. Replays are numbered from 1 to this.")
     records: list[RaceRecord] = Field(description="Each player's races, once the game is over.")
     closest: ClosestRace | None
+    room_clock: bool = Field(
+        False, exclude_if=not_, description="Taps carry `at_us`, with or without a TV. Left out if false."
+    )
 
 
 class Links(Message):
@@ -207,6 +212,10 @@ class Error(Message):
     code: str
     message: str
     details: dict[str, int] = Field(default_factory=dict, description="The figures in the message.")
+
+
+def error_for(refusal: Refusal) -> Error:
+    return Error(code=refusal.code, message=refusal.message, details=refusal.details)
 
 
 ROOM_EVENTS: tuple[type[Message], ...] = (

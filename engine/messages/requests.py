@@ -192,8 +192,26 @@ class EvenOut(Message):
     type: Literal["even_out"] = "even_out"
 
 
-ROOM_REQUESTS: tuple[type[Message], ...] = (
+class Team(Message):
+    """Between games: joins a team, or with null leaves it. Only the host may name someone else."""
+
+    type: Literal["team"] = "team"
+    team: int | None = Field(ge=1)
+    id: Id | None = None
+
+
+class DealTeams(Message):
+    """Host, between games: deals the players at random into this many teams. 0 clears them."""
+
+    type: Literal["deal_teams"] = "deal_teams"
+    teams: int = Field(ge=0)
+
+
+RESERVED_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut),
 )
+"""No game's move may have the type of one of these. This list never grows."""
+ROOM_REQUESTS: tuple[type[Message], ...] = (*RESERVED_REQUESTS, Team, DealTeams)
+"""A game's move of the same type hides a later request, so that adding one breaks no game."""

@@ -1,83 +1,287 @@
-"""What each message from a member does. Every handler refuses before it changes anything."""
+"""What each of the room's own messages does, in one table. A handler refuses before it changes anything."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.durations import MS
+from buzzroom.engine.game import Game
+from buzzroom.engine.match.match import Match
+from buzzroom.engine.match.records import usual_us
 from buzzroom.engine.messages import requests
 from buzzroom.engine.messages.base import Message, Refusal
-from buzzroom.engine.messages.events import CloseCode, Synced
-from buzzroom.engine.room import records, roster
-from buzzroom.engine.room.hosting import HOST_COMMANDS, between_games
-from buzzroom.engine.room.party import Party
-from buzzroom.engine.room.state import Member
-from buzzroom.engine.scoring import Stamp
+from buzzroom.engine.messages.events import CloseCode, DeckInUse, Synced
+from buzzroom.engine.room import roster, seating, settings
+from buzzroom.engine.room.outbox import Outbox
+from buzzroom.engine.room.state import Member, RoomState
+from buzzroom.engine.room.views import lineup_of
+
+BOT_NAMES = ("Sprocket", "Widget", "Gizmo", "Rivet", "Doodad", "Gasket", "Toggle", "Piston", "Bobbin", "Cog")
 
 
-def obey(party: Party, sender: Member, message: Message, stamp: Stamp) -> None:
-    kind = type(message)
-    if command := _COMMANDS.get(kind):
-        command(party, sender, message)
-    elif host_command := HOST_COMMANDS.get(kind):
-        if sender.id != party.state.host:
+@dataclass(slots=True)
+class Context:
+    """What a handler works on. It is made anew for each message."""
+
+    sender: Member
+    state: RoomState
+    match: Match
+    outbox: Outbox
+    games: Mapping[str, type[Game]]
+    builtin_deck: Deck
+    upload: Deck | None = None
+    """The deck that `deck_needed` named, if the store has it."""
+    changed: bool = True
+    """A handler clears this if the `room` message need not be sent again."""
+
+    @property
+    def kind(self) -> type[Game]:
+        return self.games[self.state.game]
+
+    def member(self, member_id: str) -> Member:
+        if member := self.state.member(member_id):
+            return member
+        raise Refusal("no_such_player", "Nobody in this room has that id.")
+
+    def player(self, member_id: str) -> Member:
+        if (member := self.member(member_id)).role == "player":
+            return member
+        raise Refusal("no_such_player", "That guest has no seat.")
+
+    def uploaded_deck(self) -> Deck:
+        if self.upload is None:
+            raise Refusal("no_such_deck", "That deck is not in this room. Upload it again.")
+        return self.upload
+
+    def check_host(self) -> None:
+        if self.sender.id != self.state.host:
             raise Refusal("not_host", "Only the host can do that.")
-        host_command(party, message)
-        party.changed()
-    elif party.play:
-        party.play.take(sender, message, stamp)
-    elif not (party.state.game_starts and (message.quiet_when_late or kind in (requests.Tap, requests.Pass))):
-        raise Refusal("wrong_phase", "No game is running.")
+
+    def check_between_games(self) -> None:
+        if self.match.is_running:
+            raise Refusal("wrong_phase", "That has to wait until the game is over.")
 
 
-def _join(party: Party, sender: Member, join: requests.Join) -> None:
+class Command(NamedTuple):
+    handler: Callable[[Context, Any], None]
+    host_only: bool = False
+    between_games: bool = False
+
+    def check(self, context: Context) -> None:
+        if self.host_only:
+            context.check_host()
+        if self.between_games:
+            context.check_between_games()
+
+
+def deck_needed(context: Context, message: Message) -> str | None:
+    """The id of the uploaded deck that must be fetched before this message is handled."""
+    in_use = context.state.deck.id if context.state.deck else None
+    if isinstance(message, requests.UseDeck) and message.deck != in_use:
+        return message.deck
+    return in_use if isinstance(message, requests.Start) and context.kind.uses_deck else None
+
+
+def _join(context: Context, join: requests.Join) -> None:
     raise Refusal("already_joined", "This socket has joined already.")
 
 
-def _leave(party: Party, sender: Member, leave: requests.Leave) -> None:
-    party.outbox.dismiss(sender.id, CloseCode.DONE)
-    roster.depart(party.state, sender, party.running)
-    party.changed()
+def _leave(context: Context, leave: requests.Leave) -> None:
+    context.outbox.dismiss(context.sender.id, CloseCode.DONE)
+    roster.depart(context.state, context.sender, context.match.holds(context.sender.id))
 
 
-def _sit(party: Party, sender: Member, sit: requests.Sit) -> None:
+def _sit(context: Context, sit: requests.Sit) -> None:
+    sender = context.sender
     if sender.role == "screen":
         raise Refusal("not_allowed", "A big screen takes no seat. Join as a player.")
-    if sit.seated == (sender.queued or sender.role == "player"):
-        return
-    if sender.role == "player":
-        between_games(party)
-    sender.role, sender.queued = "spectator", sit.seated
-    party.changed()
+    context.changed = sit.seated != (sender.queued or sender.role == "player")
+    if context.changed:
+        if sender.role == "player":
+            context.check_between_games()
+        sender.role, sender.queued = "spectator", sit.seated
 
 
-def _sync(party: Party, sender: Member, sync: requests.Sync) -> None:
-    party.outbox.tell([sender.id], Synced(sent_us=sync.sent_us, room_us=party.state.now_us))
+def _sync(context: Context, sync: requests.Sync) -> None:
+    context.outbox.tell([context.sender.id], Synced(sent_us=sync.sent_us, room_us=context.state.now_us))
+    context.changed = False
 
 
-def _showing(party: Party, sender: Member, showing: requests.Showing) -> None:
-    if sender.role != "screen":
+def _showing(context: Context, showing: requests.Showing) -> None:
+    screen, screens = context.sender, context.outbox.showing
+    if screen.role != "screen":
         raise Refusal("not_allowed", "Only a big screen can show live cards to the room.")
-    if showing.visible != (sender.id in party.showing):
-        (party.showing.append if showing.visible else party.showing.remove)(sender.id)
-        party.changed()
+    context.changed = showing.visible != (screen.id in screens)
+    if context.changed:
+        (screens.append if showing.visible else screens.remove)(screen.id)
 
 
-def _painted(party: Party, sender: Member, painted: requests.Painted) -> None:
-    if sender.id == party.stage.tv:
-        party.referee.painted(painted.flip, painted.at_us, party.state.now_us)
+def _painted(context: Context, painted: requests.Painted) -> None:
+    context.match.painted(context.sender.id, painted)
+    context.changed = False
 
 
-def _warm_up(party: Party, sender: Member, warm_up: requests.WarmUp) -> None:
-    between_games(party)
-    records.note_reaction(sender, warm_up.reaction_us)
-    party.changed()
+def _warm_up(context: Context, warm_up: requests.WarmUp) -> None:
+    context.state.note_reaction(context.sender.id, warm_up.reaction_us)
 
 
-_COMMANDS: dict[type[Message], Callable[[Party, Member, Any], None]] = {
-    requests.Join: _join,
-    requests.Leave: _leave,
-    requests.Sit: _sit,
-    requests.Sync: _sync,
-    requests.Showing: _showing,
-    requests.Painted: _painted,
-    requests.WarmUp: _warm_up,
+def _team(context: Context, team: requests.Team) -> None:
+    if team.id not in (None, context.sender.id):
+        context.check_host()
+    _check_teams(context.kind, team.team or 0)
+    context.player(team.id or context.sender.id).team = team.team
+
+
+def _deal_teams(context: Context, deal: requests.DealTeams) -> None:
+    _check_teams(context.kind, deal.teams)
+    for place, player in enumerate(context.match.shuffled(context.state.players)):
+        player.team = place % deal.teams + 1 if deal.teams else None
+
+
+def _check_teams(kind: type[Game], teams: int) -> None:
+    if teams > kind.max_teams:
+        raise Refusal(
+            "no_such_team", f"{kind.title} has at most {kind.max_teams} teams.", most=kind.max_teams
+        )
+
+
+def _start(context: Context, start: requests.Start) -> None:
+    state, match, kind, deck = context.state, context.match, context.kind, context.builtin_deck
+    if state.deck and kind.uses_deck:
+        deck = context.uploaded_deck().mixed_with(deck if state.deck.mixed else Deck())
+    staying = [member for member in state.members if not member.left]
+    lineup, first_entry = lineup_of(state, staying, match.lineup.tv), state.journal.length
+    if len(lineup.players) < kind.min_players:
+        message = f"{kind.title} needs {kind.min_players} players. Wait for more, or add a bot."
+        raise Refusal("too_few_players", message, least=kind.min_players)
+    match.start(kind, settings.of_game(state, kind), deck, lineup)
+    state.members = staying
+    state.journal.game_starts.append(first_entry)
+
+
+def _end_game(context: Context, end: requests.EndGame) -> None:
+    context.match.end()
+
+
+def _pause(context: Context, pause: requests.Pause) -> None:
+    context.match.pause(pause.paused)
+
+
+def _configure(context: Context, configure: requests.Configure) -> None:
+    before = context.state.game
+    settings.choose(context.state, context.games, configure.game or before, configure.settings)
+    if context.state.game != before:
+        context.match.end()
+
+
+def _use_deck(context: Context, use: requests.UseDeck) -> None:
+    state = context.state
+    if use.deck is None:
+        state.deck = None
+    elif state.deck and state.deck.id == use.deck:
+        state.deck = state.deck.model_copy(update={"mixed": use.mixed})
+    else:
+        counts = {kind: len(cards) for kind, cards in context.uploaded_deck()}
+        state.deck = DeckInUse(id=use.deck, mixed=use.mixed, **counts)
+
+
+def _door(context: Context, door: requests.Door) -> None:
+    state = context.state
+    if door.locked is not None:
+        state.locked = door.locked
+    if door.hide_code is not None:
+        state.hide_code = door.hide_code
+    if door.password is not None:
+        state.password_digest = state.salted(door.password) if door.password else None
+
+
+def _arrange(context: Context, arrange: requests.Arrange) -> None:
+    state, order = context.state, arrange.order
+    if order is not None and sorted(order) != sorted(player.id for player in state.players):
+        raise Refusal("no_such_player", "The order must name each seated player once.")
+    if "first" in arrange.model_fields_set:
+        state.first = None if arrange.first is None else context.player(arrange.first).id
+    if order is not None:
+        state.members.sort(key=lambda member: order.index(member.id) if member.id in order else -1)
+
+
+def _rename(context: Context, rename: requests.Rename) -> None:
+    roster.rename(context.state, context.member(rename.id), rename.name)
+
+
+def _remove(context: Context, remove: requests.Remove) -> None:
+    member, removed = context.member(remove.id), Refusal("removed", "The host removed you from the room.")
+    context.outbox.dismiss(member.id, CloseCode.REMOVED, removed)
+    roster.depart(context.state, member, context.match.holds(member.id))
+
+
+def _make_host(context: Context, make_host: requests.MakeHost) -> None:
+    member = context.member(make_host.id)
+    if not member.present or member.keyboard:
+        raise Refusal("not_allowed", "The new host must be connected, on a device of their own.")
+    context.state.owner = member.id
+
+
+def _give_seat(context: Context, give: requests.GiveSeat) -> None:
+    seat, taker = context.player(give.seat), context.member(give.to)
+    if seat.present:
+        raise Refusal("not_allowed", "That seat's player is still connected.")
+    if (
+        not taker.present
+        or taker.role == "screen"
+        or (taker.role == "player" and context.match.holds(taker.id))
+    ):
+        raise Refusal("not_allowed", "A seat can only go to a connected guest who is not in the game.")
+    seating.hand_over(context.state, seat, taker)
+    if connection := context.outbox.disconnect(taker.id):
+        context.outbox.connect(seat.id, connection)
+
+
+def _add_bot(context: Context, add: requests.AddBot) -> None:
+    state, most = context.state, context.kind.max_players
+    if len(state.players) >= most:
+        raise Refusal("table_full", f"{context.kind.title} seats at most {most}.", most=most)
+    taken, team = {member.name for member in state.members}, seating.team_for_newcomer(state)
+    bot = roster.add(state, next((name for name in BOT_NAMES if name not in taken), BOT_NAMES[0]), "player")
+    bot.bot, bot.team = add.level, team
+
+
+def _handicap(context: Context, handicap: requests.Handicap) -> None:
+    context.player(handicap.id).handicap_ms = handicap.ms
+
+
+def _even_out(context: Context, even_out: requests.EvenOut) -> None:
+    usual = [(m, us) for m in context.state.players if (us := usual_us(m.reactions_us)) is not None]
+    if len(usual) < 2:
+        raise Refusal("no_reactions", "Two players must have warmed up or raced before it can be evened out.")
+    slowest_us = max(us for _, us in usual)
+    for member, us in usual:
+        member.handicap_ms = min((slowest_us - us) // MS, requests.MAX_HANDICAP_MS)
+
+
+COMMANDS: dict[type[Message], Command] = {
+    requests.Join: Command(_join),
+    requests.Leave: Command(_leave),
+    requests.Sit: Command(_sit),
+    requests.Sync: Command(_sync),
+    requests.Showing: Command(_showing),
+    requests.Painted: Command(_painted),
+    requests.WarmUp: Command(_warm_up, between_games=True),
+    requests.Team: Command(_team, between_games=True),
+    requests.EndGame: Command(_end_game, host_only=True),
+    requests.Pause: Command(_pause, host_only=True),
+    requests.Door: Command(_door, host_only=True),
+    requests.Rename: Command(_rename, host_only=True),
+    requests.Remove: Command(_remove, host_only=True),
+    requests.MakeHost: Command(_make_host, host_only=True),
+    requests.GiveSeat: Command(_give_seat, host_only=True),
+    requests.Handicap: Command(_handicap, host_only=True),
+    requests.EvenOut: Command(_even_out, host_only=True),
+    requests.Start: Command(_start, host_only=True, between_games=True),
+    requests.Configure: Command(_configure, host_only=True, between_games=True),
+    requests.UseDeck: Command(_use_deck, host_only=True, between_games=True),
+    requests.Arrange: Command(_arrange, host_only=True, between_games=True),
+    requests.AddBot: Command(_add_bot, host_only=True, between_games=True),
+    requests.DealTeams: Command(_deal_teams, host_only=True, between_games=True),
 }

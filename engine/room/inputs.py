@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.scoring import Lag, Stamp
 
@@ -32,6 +33,13 @@ class Dropped:
     link: int
 
 
+@dataclass(slots=True)
+class DeckFetched:
+    """Answers `Output.deck_wanted`. The deck is None if the store has none of that id."""
+
+    deck: Deck | None
+
+
 class Tick:
     """The deadline has come, or may have."""
 
@@ -45,4 +53,4 @@ class Recovered:
 
 
 LinkInput = Arrived | Said | Measured | Dropped
-Input = LinkInput | Tick | Stalled | Recovered
+Input = LinkInput | DeckFetched | Tick | Stalled | Recovered

@@ -1,23 +1,35 @@
-"""Which link belongs to whom, and the messages waiting to go out on them."""
+"""Who is connected on which link, and the output that waits to go to the server."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from buzzroom.engine.messages.base import Message, Refusal
-from buzzroom.engine.messages.events import CloseCode, Error
+from buzzroom.engine.messages.base import Message, Refusal, encode
+from buzzroom.engine.messages.events import CloseCode, error_for
 from buzzroom.engine.room.state import RoomState
+from buzzroom.engine.scoring import Lag
 
 
 @dataclass(slots=True)
 class Send:
     links: tuple[int, ...]
     message: Message | None
-    journal: bool = False
-    """It goes into the journal, and the room must be stored before anything more is sent."""
+    payload: bytes
+    """The message as JSON, encoded once for all its links."""
     reveal: int = 0
     """The flip that this message reveals. Links stamp the moment that they write it."""
     close: CloseCode | None = None
+
+
+@dataclass(slots=True)
+class Output:
+    """What one input comes to."""
+
+    sends: list[Send] = field(default_factory=list)
+    faults: list[Exception] = field(default_factory=list)
+    """What the game's code raised. The room has dealt with them, and they are for the log."""
+    deck_wanted: str | None = None
+    """The id of an uploaded deck. The room holds its inputs back until it gets `DeckFetched`."""
 
 
 class Connection(NamedTuple):
@@ -25,54 +37,61 @@ class Connection(NamedTuple):
     token: str
 
 
-def error_for(refusal: Refusal) -> Error:
-    return Error(code=refusal.code, message=refusal.message, details=refusal.details)
-
-
 @dataclass(slots=True)
 class Outbox:
     state: RoomState
+    output: Output = field(default_factory=Output)
     connections: dict[str, Connection] = field(default_factory=dict)
     members: dict[int, str] = field(default_factory=dict)
-    sends: list[Send] = field(default_factory=list)
-    only_game_moved: bool = False
-    """Whether nothing but a game's views has been announced since the room was last stored."""
+    lags: dict[str, Lag] = field(default_factory=dict)
+    showing: list[str] = field(default_factory=list)
+    """The screens that are ready to show live cards, the longest-serving first."""
+    newcomers: list[str] = field(default_factory=list)
+    """Those who are connected and have had no `welcome` yet."""
 
-    def bind(self, member: str, connection: Connection) -> None:
-        self.connections[member] = connection
-        self.members[connection.link] = member
+    @property
+    def viewers(self) -> Iterable[str]:
+        return self.connections
 
-    def unbind(self, member: str) -> Connection | None:
-        connection = self.connections.pop(member, None)
-        if connection:
+    def connect(self, member: str, connection: Connection) -> None:
+        """Gives a member to a connection, taking them from any other."""
+        replaced = Refusal("replaced", "This seat was opened in another tab or on another device.")
+        self.dismiss(member, CloseCode.REPLACED, replaced)
+        self.connections[member], self.members[connection.link] = connection, member
+        self.newcomers.append(member)
+
+    def disconnect(self, member: str) -> Connection | None:
+        if connection := self.connections.pop(member, None):
             del self.members[connection.link]
+        self.lags.pop(member, None)
+        self.showing = [screen for screen in self.showing if screen != member]
         return connection
 
-    def tell(self, members: Iterable[str], message: Message, reveal: int = 0) -> None:
-        if links := tuple(self.connections[member].link for member in members if member in self.connections):
-            self.sends.append(Send(links, message, reveal=reveal))
-
-    def tell_all(self, message: Message) -> None:
-        self.sends.append(Send(tuple(self.members), message))
-
-    def announce(self, message: Message, reveal: int = 0) -> None:
-        """Tells everyone, and the journal."""
-        self.state.journal_length += 1
-        self.only_game_moved &= message.type == "game"
-        self.sends.append(Send(tuple(self.members), message, True, reveal))
-
-    def record(self, message: Message) -> None:
-        """Tells the journal alone."""
-        self.state.journal_length += 1
-        self.sends.append(Send((), message, True))
-
-    def refuse(self, link: int, refusal: Refusal, close: CloseCode | None = None) -> None:
-        self.sends.append(Send((link,), error_for(refusal), close=close))
-
     def dismiss(self, member: str, close: CloseCode, refusal: Refusal | None = None) -> None:
-        if connection := self.unbind(member):
-            self.sends.append(Send((connection.link,), error_for(refusal) if refusal else None, close=close))
+        if connection := self.disconnect(member):
+            self.refuse(connection.link, refusal, close)
 
-    def take(self) -> list[Send]:
-        sends, self.sends = self.sends, []
-        return sends
+    def refuse(self, link: int, refusal: Refusal | None, close: CloseCode | None = None) -> None:
+        error = error_for(refusal) if refusal else None
+        self.output.sends.append(Send((link,), error, encode(error) if error else b"", close=close))
+
+    def tell(self, members: Iterable[str], message: Message, reveal: int = 0) -> None:
+        if links := self._links_of(members):
+            self.output.sends.append(Send(links, message, encode(message), reveal))
+
+    def announce(self, message: Message, reveal: int = 0, to: Iterable[str] | None = None) -> None:
+        send = Send(
+            tuple(self.members) if to is None else self._links_of(to), message, encode(message), reveal
+        )
+        self.state.journal.append(self.state.now_us, send.payload)
+        self.output.sends.append(send)
+
+    def report(self, fault: Exception) -> None:
+        self.output.faults.append(fault)
+
+    def take(self) -> Output:
+        output, self.output = self.output, Output()
+        return output
+
+    def _links_of(self, members: Iterable[str]) -> tuple[int, ...]:
+        return tuple(self.connections[member].link for member in members if member in self.connections)

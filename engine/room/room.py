@@ -1,27 +1,42 @@
-"""One room: takes an input and its time, and gives back what to send. The only way in is `Room.apply`."""
+"""One room: takes an input and its time, and gives back what to send. It is deterministic, with no I/O."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.game import Game
+from buzzroom.engine.match.match import Match
+from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import CloseCode, RoomSettings
+from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome
 from buzzroom.engine.parsing import parse_request
-from buzzroom.engine.room import commands, roster, settings, snapshot
-from buzzroom.engine.room.inputs import Arrived, Dropped, Input, Measured, Recovered, Said, Stalled
-from buzzroom.engine.room.outbox import Connection, Send
-from buzzroom.engine.room.party import Party
+from buzzroom.engine.room import roster, seating, settings, snapshot
+from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed
+from buzzroom.engine.room.inputs import (
+    Arrived,
+    DeckFetched,
+    Dropped,
+    Input,
+    Measured,
+    Recovered,
+    Said,
+    Stalled,
+)
+from buzzroom.engine.room.journal import Journal
+from buzzroom.engine.room.outbox import Connection, Outbox, Output
+from buzzroom.engine.room.snapshot import Snapshot
 from buzzroom.engine.room.state import RoomState, digest
+from buzzroom.engine.room.views import lineup_of, room_view
+from buzzroom.engine.scoring import grade
 
 _GUESSES = ("bad_token", "wrong_password")
 
 
 @dataclass(frozen=True, slots=True)
-class House:
-    """What a server offers all its rooms."""
+class RoomConfig:
+    """What a server gives all its rooms."""
 
     games: Mapping[str, type[Game]]
     deck: Deck
@@ -29,85 +44,208 @@ class House:
     max_journal_bytes: int
 
 
-class Room:
-    __slots__ = ("_dumped", "_house", "party", "state")
+class Saved(NamedTuple):
+    snapshot: bytes
+    first_entry: int
+    entries: list[bytes]
 
-    def __init__(self, house: House, state: RoomState, game: Game | None = None) -> None:
-        self._house, self._dumped = house, b""
-        self.state = state
-        self.party = Party(state, game, house.games, house.deck)
+
+class Room:
+    def __init__(self, config: RoomConfig, stored: Snapshot) -> None:
+        self._config, self.state = config, stored.room
+        self._outbox = Outbox(self.state)
+        lineup = lineup_of(self.state, self.state.members, tv=None)
+        self.match = Match(stored.match, stored.game, lineup, self._outbox, self.state)
+        self._grades: dict[str, LinkGrade] = {}
+        self._held: list[Input] = []
+        """The request that waits for a deck, and the inputs behind it."""
+        self._leavers: list[str] = []
+        """Those whose seats stay only for as long as the game holds them."""
+        self._wait_us: int | None = None
+        self._announced_revision = self._saved_calls = 0
 
     @classmethod
     def create(
-        cls, house: House, code: str, game: str, chosen: Mapping[str, Any], host_token: str, seed: str
+        cls, config: RoomConfig, code: str, game: str, chosen: Mapping[str, Any], host_token: str, seed: str
     ) -> Self:
-        state = RoomState(code, game, RoomSettings(), digest(host_token), Chance(seed), Chance(f"{seed}~"))
-        state.journal_space = house.max_journal_bytes
-        settings.choose(state, house.games, game, chosen)
-        return cls(house, state)
+        state = RoomState(code, game, RoomSettings(), digest(host_token), Journal(config.max_journal_bytes))
+        settings.choose(state, config.games, game, chosen)
+        return cls(config, Snapshot(state, MatchState(Chance(seed), Chance(f"{seed}~")), None))
 
     @classmethod
-    def load(cls, house: House, stored: bytes) -> Self:
+    def load(cls, config: RoomConfig, stored: bytes) -> Self:
         """A stored room. Its first input must be `Recovered`."""
-        return cls(house, *snapshot.load(stored, house.games))
+        return cls(config, snapshot.load(stored, config.games))
 
-    def dump(self) -> bytes:
-        play, outbox = self.party.play, self.party.outbox
-        if not outbox.only_game_moved:
-            self._dumped, outbox.only_game_moved = snapshot.dump_room(self.state), True
-        return snapshot.dump(self.state, self._dumped, play.game if play else None)
+    @property
+    def has_unsaved_news(self) -> bool:
+        """Whether it has announced something, and so must be saved before anything more is sent."""
+        return bool(self.state.journal.unsaved)
 
-    def fit_in_journal(self, entries: list[bytes]) -> list[bytes]:
-        """All of them, or none. A full journal stops for good, so that it never has a gap."""
-        self.state.journal_space -= sum(map(len, entries))
-        return entries if self.state.journal_space >= 0 else []
+    @property
+    def has_quiet_change(self) -> bool:
+        """Whether its game has changed since it was saved, even if nobody was told."""
+        return self.match.calls_that_changed != self._saved_calls
 
-    def apply(self, event: Input, now_us: int) -> list[Send]:
-        """May raise `DeckNeeded`, having changed nothing: supply the deck, and apply the input again."""
-        party = self.party
+    def save(self) -> Saved:
+        first_entry, entries = self.state.journal.take_unsaved()
+        self._saved_calls = self.match.calls_that_changed
+        return Saved(
+            snapshot.dump(self.state, self.match.state, self.match.stored_game), first_entry, entries
+        )
+
+    def apply(self, event: Input, now_us: int) -> Output:
         self.state.now_us = now_us
-        if isinstance(event, Said):
-            self._hear(event)
-        elif isinstance(event, Measured):
-            party.measure(event.link, event.lag)
-        elif isinstance(event, Arrived):
-            self._admit(event)
-        elif isinstance(event, Dropped):
-            party.lose(event.link)
-        elif isinstance(event, Stalled):
-            party.interrupt()
-        elif isinstance(event, Recovered):
-            party.recover()
-        party.settle()
-        return party.outbox.take()
+        self.match.set_time(now_us)
+        if isinstance(event, DeckFetched):
+            (request, *others), self._held = self._held, []
+            assert isinstance(request, Said)
+            self._settle(self._hear(request, event))
+            for other in others:
+                self._take(other)
+        else:
+            self._take(event)
+        return self._outbox.take()
 
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
-        return self.party.deadline_us()
+        deadlines = [us for us in (self.match.deadline_us(), self._wait_us) if us is not None]
+        return min(deadlines) if deadlines and not self._held else None
 
-    def _hear(self, said: Said) -> None:
-        party = self.party
-        sender = self.state.member(party.outbox.members.get(said.link))
+    @property
+    def _kind(self) -> type[Game]:
+        return self._config.games[self.state.game]
+
+    @property
+    def _running_game(self) -> int:
+        return self.state.journal.games if self.match.is_running else 0
+
+    def _take(self, event: Input) -> None:
+        if self._held:
+            self._held.append(event)
+        else:
+            self._settle(self._handle(event))
+
+    def _handle(self, event: Input) -> bool:
+        """Says whether the `room` message may have changed."""
+        match event:
+            case Said():
+                return self._hear(event)
+            case Measured(link, lag) if member_id := self._outbox.members.get(link):
+                self._outbox.lags[member_id] = lag
+                self._send_grades()
+            case Arrived():
+                return self._admit(event)
+            case Dropped(link) if member := self.state.member(self._outbox.members.get(link)):
+                self._outbox.disconnect(member.id)
+                member.away_since_us = self.state.now_us
+                return True
+            case Stalled():
+                self.match.interrupt()
+            case Recovered():
+                for member in self.state.members:
+                    if member.present:
+                        member.away_since_us = self.state.now_us
+                self.match.recover()
+                return True
+        return False
+
+    def _hear(self, said: Said, fetched: DeckFetched | None = None) -> bool:
+        outbox, config = self._outbox, self._config
+        sender = self.state.member(outbox.members.get(said.link))
         if sender is None:
-            return
+            return False
         try:
-            commands.obey(party, sender, parse_request(said.frame, party.kind.moves), said.stamp)
+            message = parse_request(said.frame, tuple(self._kind.moves))
+            command = COMMANDS.get(type(message))
+            if command is None:
+                self.match.take(sender.id, message, said.stamp)
+                return False
+            context = Context(sender, self.state, self.match, outbox, config.games, config.deck)
+            command.check(context)
+            if fetched:
+                context.upload = fetched.deck
+            elif deck_id := deck_needed(context, message):
+                self._held, outbox.output.deck_wanted = [said], deck_id
+                return False
+            command.handler(context, message)
         except Refusal as refusal:
-            party.outbox.refuse(said.link, refusal)
+            outbox.refuse(said.link, refusal)
+            return False
+        return context.changed
 
-    def _admit(self, arrived: Arrived) -> None:
-        party, join = self.party, arrived.join
-        can_play = join.role == "player" and bool(party.kind.actions or not join.keyboard)
+    def _admit(self, arrived: Arrived) -> bool:
+        state, join, token = self.state, arrived.join, arrived.fresh_token
+        can_play = join.role == "player" and bool(self._kind.actions or not join.keyboard)
+        has_seat = can_play and len(state.players) < self.match.capacity(self._kind)
         try:
-            member = roster.admit(
-                self.state,
-                join,
-                arrived.fresh_token,
-                self._house.max_watchers,
-                can_play and party.has_free_seat,
-            )
+            member = roster.admit(state, join, token, self._config.max_watchers, has_seat, self._running_game)
         except Refusal as refusal:
             close = CloseCode.BAD_GUESS if refusal.code in _GUESSES else CloseCode.REFUSED
-            party.outbox.refuse(arrived.link, refusal, close)
-        else:
-            party.greet(member, Connection(arrived.link, join.token or arrived.fresh_token))
+            self._outbox.refuse(arrived.link, refusal, close)
+            return False
+        self._outbox.connect(member.id, Connection(arrived.link, join.token or token))
+        return True
+
+    def _settle(self, changed: bool) -> None:
+        """Draws an input's consequences, and sends the views, until nothing more is due."""
+        match = self.match
+        if self._wait_us is not None and self.state.now_us >= self._wait_us:
+            roster.mark_absent(self.state)
+            changed = True
+        while True:
+            if changed or match.revision != self._announced_revision:
+                self._announce_room()
+                changed = False
+            elif match.send_views():
+                changed = not all(map(match.holds, self._leavers))
+            elif not match.step():
+                return
+
+    def _announce_room(self) -> None:
+        state, match, outbox = self.state, self.match, self._outbox
+        # A game's last view comes before the news that it is over.
+        if match.state.phase == "over":
+            match.send_views()
+        seating.fill_seats(state, self._kind, match)
+        self._leavers = [member.id for member in state.members if member.left and match.is_running]
+        roster.choose_host(state)
+        self._check_attendance()
+        self._wait_us, tv = roster.next_wait_us(state), self._choose_tv()
+        newcomers, outbox.newcomers = outbox.newcomers, []
+        for member in filter(None, map(state.member, newcomers)):
+            welcome = Welcome(you=member.id, token=outbox.connections[member.id].token, role=member.role)
+            outbox.tell([member.id], welcome)
+        outbox.announce(room_view(state, self._kind, match, tv))
+        if not match.is_running:
+            state.journal.end_game()
+        self._announced_revision = match.revision
+        match.seat(lineup_of(state, state.members, tv), outbox.lags, newcomers)
+        self._send_grades(again=bool(newcomers))
+
+    def _check_attendance(self) -> None:
+        people = [member for member in self.state.players if not member.bot and not member.left]
+        is_attended = any(member.connected for member in people) if people else bool(self._outbox.connections)
+        if is_attended and self.match.state.paused == "empty":
+            # After a restart or an outage, the first one back must not start without the others.
+            for member in people:
+                if not member.connected:
+                    member.away_since_us, member.absent = self.state.now_us, False
+        self.match.attend(is_attended, has_people=bool(people))
+
+    def _choose_tv(self) -> str | None:
+        state, game = self.state, self._running_game or None
+        wants_tv = state.settings.display == "tv" or any(m.keyboard and m.connected for m in state.players)
+        # A guest's screen that turns up in mid-game must not take the cards from everyone's phones.
+        late = [m.id for m in state.members if m.joined_in_game == game and m.id != state.host]
+        screens = (screen for screen in self._outbox.showing if screen not in late)
+        return next(screens, None) if wants_tv and not self._kind.room_clock else None
+
+    def _send_grades(self, again: bool = False) -> None:
+        graded = (
+            (member, grade(self.state.settings.timing, lag)) for member, lag in self._outbox.lags.items()
+        )
+        grades: dict[str, LinkGrade] = {member: mark for member, mark in graded if mark != "good"}
+        if grades != self._grades or (grades and again):
+            self._grades = grades
+            self._outbox.tell(self._outbox.viewers, Links(grades=grades))

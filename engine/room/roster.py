@@ -1,9 +1,8 @@
-"""Who is in a room: the door, names, seats, the queue for them, and who hosts."""
+"""Who is in a room: the door, names, absence, and who hosts."""
 
 import unicodedata
 
 from buzzroom.engine.durations import SECOND
-from buzzroom.engine.game import Game
 from buzzroom.engine.messages.base import MAX_NAME_LENGTH, Refusal
 from buzzroom.engine.messages.requests import Join, Role
 from buzzroom.engine.room.state import Member, RoomState, digest
@@ -13,8 +12,13 @@ AWAY_WAIT_US = 20 * SECOND
 HOST_RESERVE = 3
 
 
-def admit(state: RoomState, join: Join, fresh_token: str, max_watchers: int, has_seat: bool) -> Member:
-    """The member that a join resumes, or a new one. A new player only queues: `fill_seats` seats them."""
+def admit(
+    state: RoomState, join: Join, fresh_token: str, max_watchers: int, has_seat: bool, game: int
+) -> Member:
+    """The member that a join resumes, or a new one. A new player only queues, and `seating` seats them.
+
+    `game` is the number of the game that is running, or 0.
+    """
     claims_host = join.host_token is not None and state.is_host_token(join.host_token)
     member = state.bearer(join.token or fresh_token)
     if member is None:
@@ -30,7 +34,7 @@ def admit(state: RoomState, join: Join, fresh_token: str, max_watchers: int, has
         member = add(state, join.name or ("Screen" if role == "screen" else "Guest"), role)
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
-        member.joined_in_game = len(state.game_starts) if state.phase == "playing" else 0
+        member.joined_in_game = game
         if claims_host:
             state.owner = member.id
     elif claims_host:
@@ -61,9 +65,9 @@ def rename(state: RoomState, member: Member, name: str) -> None:
         member.name = f"{name[: MAX_NAME_LENGTH - len(str(number)) - 1].rstrip()} {number}"
 
 
-def depart(state: RoomState, member: Member, running: Game | None) -> None:
+def depart(state: RoomState, member: Member, is_needed: bool) -> None:
     """The member goes for good. If the game still needs their seat, a bot plays it."""
-    if member.role == "player" and running and running.holds(member.id):
+    if member.role == "player" and is_needed:
         member.left = member.absent = True
         member.token_digest, member.away_since_us = None, state.now_us
     else:
@@ -72,30 +76,6 @@ def depart(state: RoomState, member: Member, running: Game | None) -> None:
         state.owner, state.host_awaited_us = None, state.now_us
     if state.first == member.id:
         state.first = None
-
-
-def fill_seats(state: RoomState, kind: type[Game], running: Game | None) -> None:
-    """Seats whoever is queued while there is room. Between games, people come before bots."""
-    if running:
-        state.members = [m for m in state.members if not m.left or running.holds(m.id)]
-        capacity = running.capacity()
-    else:
-        capacity = kind.max_players
-        if state.phase == "lobby":
-            state.members = [member for member in state.members if not member.left]
-        # A keyboard seat is only buzzers, so it cannot hold a hand.
-        for member in state.players:
-            if member.keyboard and not kind.actions:
-                member.role, member.queued = "spectator", True
-        while len(state.players) > capacity and not _unseat_bot(state):
-            last = state.players[-1]
-            last.role, last.queued = "spectator", True
-    for member in [m for m in state.members if m.queued and m.connected and (kind.actions or not m.keyboard)]:
-        if len(state.players) >= capacity and (running or not _unseat_bot(state)):
-            break
-        member.role, member.queued = "player", False
-        state.members.remove(member)
-        state.members.append(member)
 
 
 def choose_host(state: RoomState) -> None:
@@ -151,14 +131,6 @@ def _make_space(state: RoomState, max_watchers: int) -> None:
     if not away:
         raise Refusal("room_full", f"This room is full: at most {max_watchers} can watch.", most=max_watchers)
     state.members.remove(min(away, key=lambda member: member.away_since_us or 0))
-
-
-def _unseat_bot(state: RoomState) -> bool:
-    """Frees the last seat that has no person in it, if there is one."""
-    bots = [member for member in state.players if member.bot or member.left]
-    if bots:
-        state.members.remove(bots[-1])
-    return bool(bots)
 
 
 def _look(name: str) -> str:

@@ -1,12 +1,14 @@
-"""What is stored of a room, apart from its game. A new field needs a default, and no default may change."""
+"""What is stored of a room, apart from its match. A new field needs a default, and no default may change."""
 
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
-from buzzroom.engine.chance import Chance
-from buzzroom.engine.messages.events import ClosestRace, DeckInUse, PausedBy, Phase, RoomSettings
+from buzzroom.engine.messages.events import DeckInUse, RoomSettings
 from buzzroom.engine.messages.requests import BotLevel, Role
+from buzzroom.engine.room.journal import Journal
+
+RECENT_REACTIONS = 7
 
 
 def digest(secret: str) -> str:
@@ -32,6 +34,7 @@ class Member:
     handicap_ms: int = 0
     reactions_us: list[int] = field(default_factory=list)
     wins: int = 0
+    team: int | None = None
 
     @property
     def connected(self) -> bool:
@@ -44,39 +47,12 @@ class Member:
 
 
 @dataclass(slots=True)
-class RaceTally:
-    won: int = 0
-    fouls: int = 0
-    reactions_us: list[int] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class PlayState:
-    """The room's side of one game."""
-
-    flip: int = 0
-    earlier_flip: int = 0
-    """The previous game's last flip. A late message may still name any up to it."""
-    race_open: bool = False
-    """Whether the last reveal still awaits a verdict, for a new owner to void."""
-    timers: dict[str, int] = field(default_factory=dict)
-    paused: PausedBy | None = None
-    paused_at_us: int = 0
-    paused_for_us: int = 0
-    winners: list[str] = field(default_factory=list)
-    tallies: dict[str, RaceTally] = field(default_factory=dict)
-    closest: ClosestRace | None = None
-
-
-@dataclass(slots=True)
 class RoomState:
     code: str
     game: str
     settings: RoomSettings
     host_token_digest: str
-    chance: Chance
-    jitter: Chance
-    """For pauses and bots, so that their timing never changes a seeded room's shuffles."""
+    journal: Journal
     game_settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     members: list[Member] = field(default_factory=list)
     """Players among them stand in seat order."""
@@ -91,16 +67,7 @@ class RoomState:
     password_digest: str | None = None
     hide_code: bool = False
     deck: DeckInUse | None = None
-    phase: Phase = "lobby"
-    play: PlayState = field(default_factory=PlayState)
     now_us: int = 0
-    seq: int = 0
-    journal_length: int = 0
-    journal_space: int = 0
-    """Bytes that the journal may still take. Once it is negative, nothing more is recorded."""
-    game_starts: list[int] = field(default_factory=list)
-    """Where in the journal each game begins."""
-    game_ends: list[int] = field(default_factory=list)
 
     @property
     def players(self) -> list[Member]:
@@ -121,3 +88,11 @@ class RoomState:
 
     def salted(self, password: str) -> str:
         return digest(self.host_token_digest + password)
+
+    def note_reaction(self, player: str, reaction_us: int) -> None:
+        if member := self.member(player):
+            member.reactions_us = [*member.reactions_us, reaction_us][-RECENT_REACTIONS:]
+
+    def note_win(self, winners: list[str]) -> None:
+        for member in self.members:
+            member.wins += member.id in winners

@@ -1,18 +1,29 @@
-"""The `room` message."""
+"""The room as others see it: the `room` message for clients, and the lineup for its match."""
 
 from buzzroom.engine.game import Game
+from buzzroom.engine.match import records
+from buzzroom.engine.match.lineup import Lineup, Person
+from buzzroom.engine.match.match import Match
 from buzzroom.engine.messages.events import Player, RoomView, Spectator
-from buzzroom.engine.room import records, settings
+from buzzroom.engine.room import settings
 from buzzroom.engine.room.state import Member, RoomState
 
 
-def room_view(state: RoomState, kind: type[Game], tv: str | None) -> RoomView:
+def lineup_of(state: RoomState, members: list[Member], tv: str | None) -> Lineup:
+    people = {
+        m.id: Person(m.name, m.connected, m.absent, m.left, m.bot, m.handicap_ms, m.team) for m in members
+    }
+    players = tuple(member.id for member in members if member.role == "player")
+    return Lineup(state.settings, people, players, state.first, state.host, tv)
+
+
+def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) -> RoomView:
     game_settings, players = settings.of_game(state, kind), state.players
-    raced = state.phase == "over" and bool(kind.actions)
+    raced = match.state.phase == "over" and bool(kind.actions)
     return RoomView(
         code=state.code,
         game=state.game,
-        phase=state.phase,
+        phase=match.state.phase,
         host=state.host,
         players=[_player(member) for member in players],
         spectators=[
@@ -25,14 +36,15 @@ def room_view(state: RoomState, kind: type[Game], tv: str | None) -> RoomView:
         first=state.first,
         settings=state.settings.model_dump() | game_settings.model_dump(mode="json"),
         deck=state.deck,
-        minutes=kind.minutes(game_settings, max(len(players), kind.min_players)),
-        paused=state.play.paused,
+        minutes=match.minutes(kind, game_settings, max(len(players), kind.min_players)),
+        paused=match.state.paused,
         locked=state.locked,
         has_password=state.password_digest is not None,
         hide_code=state.hide_code,
-        games=len(state.game_starts),
-        records=records.game_records(state) if raced else [],
-        closest=state.play.closest if raced else None,
+        games=state.journal.games,
+        records=[records.record_of(match.state, player.id) for player in players] if raced else [],
+        closest=match.state.closest if raced else None,
+        room_clock=kind.room_clock,
     )
 
 
@@ -47,4 +59,5 @@ def _player(member: Member) -> Player:
         handicap_ms=member.handicap_ms,
         reaction_us=records.usual_us(member.reactions_us),
         wins=member.wins,
+        team=member.team,
     )

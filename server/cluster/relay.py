@@ -1,7 +1,7 @@
 """Carries a socket's inputs to the node that owns its room, and the room's frames back, through Redis.
 
 Inputs are stamped before they cross and reveals after, so the hop costs no fairness, and only durations
-cross it. Letters are lost only with a connection to Redis, and a node that loses one takes a new name.
+cross it. Batches are lost only with a connection to Redis, and a node that loses one takes a new name.
 So when a peer's lease is gone, all that was shared with it is over, and nothing else needs repair.
 """
 
@@ -10,13 +10,12 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from buzzroom.engine.room.inputs import Arrived, Dropped, LinkInput, Measured, Said, Stalled
-from buzzroom.server.rooms.runner import Runner
-from buzzroom.server.sockets.ports import Link
+from buzzroom.engine.room.inputs import Arrived, Dropped, Input, LinkInput, Measured, Said, Stalled
+from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import StoreError
 from buzzroom.server.stores.redis import RedisStore, node_key
 
@@ -27,7 +26,7 @@ SILENT_PULSES = 5
 
 
 @dataclass(slots=True)
-class _Up:
+class _Input:
     """To a room's owner: one of the four inputs."""
 
     code: str
@@ -36,9 +35,21 @@ class _Up:
     measured: Measured | None = None
     dropped: Dropped | None = None
 
+    @classmethod
+    def of(cls, code: str, event: LinkInput) -> "_Input":
+        match event:
+            case Arrived():
+                return cls(code, arrived=event)
+            case Said():
+                return cls(code, said=event)
+            case Measured():
+                return cls(code, measured=event)
+            case Dropped():
+                return cls(code, dropped=event)
+
 
 @dataclass(slots=True)
-class _Down:
+class _Output:
     """To the node that holds the sockets: a frame, a close, or word that the room is not here."""
 
     links: list[int]
@@ -51,24 +62,30 @@ class _Down:
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(slots=True)
-class _Letter:
+class _Batch:
     sender: str
-    ups: list[_Up] = field(default_factory=list)
-    downs: list[_Down] = field(default_factory=list)
+    ups: list[_Input] = field(default_factory=list)
+    downs: list[_Output] = field(default_factory=list)
 
 
-_LETTER = TypeAdapter(_Letter)
+_BATCH = TypeAdapter(_Batch)
+
+
+class LocalRoom(RoomPort, Protocol):
+    """A room that this node owns."""
+
+    def submit(self, event: Input) -> None: ...
 
 
 @dataclass(slots=True)
 class _Peer:
     ours: dict[int, Link] = field(default_factory=dict)
     """Our sockets in its rooms."""
-    theirs: dict[int, Runner] = field(default_factory=dict)
+    theirs: dict[int, LocalRoom] = field(default_factory=dict)
     """Its sockets in our rooms."""
     silent_pulses: int = 0
 
-    def spoil_races(self) -> None:
+    def void_races(self) -> None:
         """Taps may be stuck or lost there, and that is the server's failure, not the players'."""
         for runner in set(self.theirs.values()):
             runner.submit(Stalled())
@@ -77,12 +94,12 @@ class _Peer:
 class Relay:
     """One life of a node in the cluster. It ends at the first failure."""
 
-    def __init__(self, store: RedisStore, load: Callable[[str], Awaitable[Runner | None]]) -> None:
+    def __init__(self, store: RedisStore, load: Callable[[str], Awaitable[LocalRoom | None]]) -> None:
         self.name = secrets.token_hex(8)
         self._store, self._load = store, load
         self._pubsub: Any = store.redis.pubsub()
         self._peers: dict[str, _Peer] = {}
-        self._letters: dict[str, _Letter] = {}
+        self._batches: dict[str, _Batch] = {}
         self._posted = asyncio.Event()
 
     async def open(self, former_name: str | None) -> None:
@@ -117,18 +134,18 @@ class Relay:
     def peer(self, name: str) -> _Peer:
         return self._peers.get(name) or self._peers.setdefault(name, _Peer())
 
-    def letter_to(self, node: str) -> _Letter:
+    def batch_for(self, node: str) -> _Batch:
         self._posted.set()
-        return self._letters.get(node) or self._letters.setdefault(node, _Letter(self.name))
+        return self._batches.get(node) or self._batches.setdefault(node, _Batch(self.name))
 
     async def _post(self) -> None:
         while True:
             await self._posted.wait()
             self._posted.clear()
-            letters, self._letters = self._letters, {}
+            batches, self._batches = self._batches, {}
             pipeline = self._store.redis.pipeline(transaction=False)
-            for node, letter in letters.items():
-                pipeline.publish(node_key(node), _LETTER.dump_json(letter, exclude_defaults=True))
+            for node, batch in batches.items():
+                pipeline.publish(node_key(node), _BATCH.dump_json(batch, exclude_defaults=True))
             with self._store.errors():
                 await pipeline.execute()
 
@@ -140,12 +157,12 @@ class Relay:
                 continue
             if message["type"] != "message":
                 raise StoreError("The subscription to Redis was cut, and messages may have been lost.")
-            letter = _LETTER.validate_json(message["data"])
-            self.peer(letter.sender).silent_pulses = 0
-            for down in letter.downs:
-                self._take_down(letter.sender, down)
-            for up in letter.ups:
-                await self._take_up(letter.sender, up)
+            batch = _BATCH.validate_json(message["data"])
+            self.peer(batch.sender).silent_pulses = 0
+            for down in batch.downs:
+                self._take_output(batch.sender, down)
+            for up in batch.ups:
+                await self._take_input(batch.sender, up)
 
     async def _renew(self) -> None:
         while True:
@@ -168,12 +185,12 @@ class Relay:
             await asyncio.sleep(PULSE_EVERY_S)
             for name, peer in list(self._peers.items()):
                 if peer.ours:
-                    self.letter_to(name)
+                    self.batch_for(name)
                 peer.silent_pulses += 1
                 if peer.silent_pulses >= SILENT_PULSES:
-                    peer.spoil_races()
+                    peer.void_races()
 
-    async def _take_up(self, sender: str, up: _Up) -> None:
+    async def _take_input(self, sender: str, up: _Input) -> None:
         if up.arrived:
             link = RemoteLink(self, sender, up.arrived.link)
             if runner := await self._load(up.code):
@@ -186,7 +203,7 @@ class Relay:
             if runner := theirs.pop(event.link, None) if up.dropped else theirs.get(event.link):
                 runner.submit(event)
 
-    def _take_down(self, sender: str, down: _Down) -> None:
+    def _take_output(self, sender: str, down: _Output) -> None:
         ours = self.peer(sender).ours
         for number in down.links:
             link = ours.pop(number, None) if down.close or down.orphan else ours.get(number)
@@ -201,7 +218,7 @@ class Relay:
 
     def _lose(self, name: str) -> None:
         peer = self._peers.pop(name, _Peer())
-        peer.spoil_races()
+        peer.void_races()
         for number, runner in list(peer.theirs.items()):
             runner.submit(Dropped(number))
         for link in peer.ours.values():
@@ -221,9 +238,7 @@ class RemoteRoom:
     def submit(self, event: LinkInput) -> None:
         if isinstance(event, Dropped):
             self.relay.peer(self.node).ours.pop(event.link, None)
-        up = _Up(self.code)
-        setattr(up, type(event).__name__.lower(), event)
-        self.relay.letter_to(self.node).ups.append(up)
+        self.relay.batch_for(self.node).ups.append(_Input.of(self.code, event))
 
 
 @dataclass(slots=True)
@@ -233,18 +248,18 @@ class RemoteLink:
     number: int
 
     def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
-        downs = self.relay.letter_to(self.node).downs
+        downs = self.relay.batch_for(self.node).downs
         if downs and downs[-1].frame is frame:
             downs[-1].links.append(self.number)
         else:
-            downs.append(_Down([self.number], frame, reveal, ping))
+            downs.append(_Output([self.number], frame, reveal, ping))
 
     def close(self, code: int) -> None:
-        self._end(_Down([self.number], close=code))
+        self._end(_Output([self.number], close=code))
 
     def orphan(self) -> None:
-        self._end(_Down([self.number], orphan=True))
+        self._end(_Output([self.number], orphan=True))
 
-    def _end(self, down: _Down) -> None:
+    def _end(self, down: _Output) -> None:
         self.relay.peer(self.node).theirs.pop(self.number, None)
-        self.relay.letter_to(self.node).downs.append(down)
+        self.relay.batch_for(self.node).downs.append(down)

@@ -15,7 +15,8 @@ from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room import snapshot
-from buzzroom.engine.room.room import House, Room
+from buzzroom.engine.room.inputs import DeckFetched, Recovered
+from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.rooms.runner import Runner
 from buzzroom.server.runtime import metrics
@@ -27,7 +28,7 @@ from buzzroom.server.stores import Claim, Store
 log = logging.getLogger(__name__)
 
 TIDY_EVERY_S = 1.0
-# Keeps a game that fails on every load from taking the node with it.
+# This keeps a room that fails on every load from taking the node with it.
 FAULT_PAUSE_S = 1.0
 MOST_COMMITS_AT_ONCE = 256
 # A transaction costs more than the rooms in it, so a busy node makes one for each timer slot.
@@ -36,12 +37,12 @@ BUSY_ROOMS = 200
 
 class RoomRegistry:
     def __init__(
-        self, store: Store, house: House, clock: Clock, room_ttl_s: float, tasks: asyncio.TaskGroup
+        self, store: Store, config: RoomConfig, clock: Clock, room_ttl_s: float, tasks: asyncio.TaskGroup
     ) -> None:
         self.clock = clock
         self.runners: dict[str, Runner] = {}
         self.relay: Relay | None = None
-        self._store, self._house, self._room_ttl_s, self._tasks = store, house, room_ttl_s, tasks
+        self._store, self._config, self._room_ttl_s, self._tasks = store, config, room_ttl_s, tasks
         self._finding: dict[str, asyncio.Event] = {}
         self._unsaved: list[Runner] = []
         self._has_unsaved = asyncio.Event()
@@ -69,7 +70,7 @@ class RoomRegistry:
     def fetch_deck(self, runner: Runner, deck_id: str) -> None:
         async def fetch() -> None:
             stored = await self._store.get_deck(runner.code, deck_id)
-            runner.supply_deck(deck_id, Deck.model_validate_json(stored) if stored else None)
+            runner.submit(DeckFetched(Deck.model_validate_json(stored) if stored else None))
 
         self._spawn(fetch())
 
@@ -106,7 +107,9 @@ class RoomRegistry:
                 self.drop(runner)
                 await self._store.release(runner.code, runner.epoch)
 
-    async def all_saved(self) -> None:
+    async def save_all(self) -> None:
+        for runner in self.runners.values():
+            runner.save_soon()
         await self._all_saved.wait()
 
     def end(self) -> None:
@@ -116,12 +119,12 @@ class RoomRegistry:
             self.relay.orphan_all()
 
     async def _commit_some(self) -> None:
-        runners = [runner for runner in self._unsaved[:MOST_COMMITS_AT_ONCE] if runner.is_running]
-        del self._unsaved[:MOST_COMMITS_AT_ONCE]
+        runners, self._unsaved = self._unsaved[:MOST_COMMITS_AT_ONCE], self._unsaved[MOST_COMMITS_AT_ONCE:]
         began_us = self.clock.now_us()
-        results = await self._store.commit([runner.begin_commit() for runner in runners], self._room_ttl_s)
+        commits = {runner: commit for runner in runners if (commit := runner.begin_commit())}
+        results = await self._store.commit(list(commits.values()), self._room_ttl_s)
         metrics.STORE_LATENCY.observe((self.clock.now_us() - began_us) / SECOND)
-        for runner, stored in zip(runners, results, strict=True):
+        for runner, stored in zip(commits, results, strict=True):
             if stored:
                 runner.end_commit()
             else:
@@ -140,7 +143,7 @@ class RoomRegistry:
     async def _is_seated(self, code: str, token: str) -> bool:
         with suppress(Refusal):
             if stored := await self._store.read(code):
-                return snapshot.load(stored, self._house.games)[0].bearer(token) is not None
+                return snapshot.load(stored, self._config.games).room.bearer(token) is not None
         return False
 
     async def _find(self, code: str) -> RoomPort:
@@ -166,11 +169,11 @@ class RoomRegistry:
         raise Refusal(*NO_SUCH_ROOM)
 
     def _run(self, claim: Claim) -> Runner:
-        runner = Runner(self, Room.load(self._house, claim.snapshot), claim)
+        runner = Runner(self, Room.load(self._config, claim.snapshot), claim)
         if claim.taken_over:
             metrics.TAKEOVERS.inc()
             log.info("Took over room %s", runner.code)
-        runner.start()
+        runner.submit(Recovered())
         if not runner.is_running:
             raise Refusal("game_fault", "This room's game fails when it is loaded. Start a new room.")
         self.runners[runner.code] = runner

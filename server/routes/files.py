@@ -4,14 +4,21 @@ import asyncio
 from hashlib import sha256
 from typing import Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from buzzroom.engine.deck import Deck
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.replay import replay_file
 from buzzroom.server.decks import MAX_DECK_BYTES, TEMPLATE, DeckError, Reading, export_deck, read_deck_apart
-from buzzroom.server.routes.access import check_origin, node_of, read_body, room_of_bearer, visitor_of
-from buzzroom.server.sockets.ports import encode
+from buzzroom.server.routes.dependencies import (
+    HostsRoom,
+    MembersRoom,
+    ThisNode,
+    ThisVisitor,
+    check_origin,
+    read_body,
+    stored_room,
+)
 
 router = APIRouter()
 
@@ -29,50 +36,43 @@ class Upload(Reading):
     id: str
 
 
-@router.post("/api/rooms/{code}/decks")
-async def upload_deck(request: Request, code: str) -> Response:
-    check_origin(request)
-    await room_of_bearer(request, code, host_only=True)
+@router.post("/api/rooms/{code}/decks", status_code=201, dependencies=[Depends(check_origin)])
+async def upload_deck(request: Request, node: ThisNode, visitor: ThisVisitor, room: HostsRoom) -> Upload:
+    """The body is a deck file as it is."""
     try:
         reading = await read_deck_apart(await read_body(request, MAX_DECK_BYTES, "A deck file"))
     except DeckError as error:
         raise Refusal("bad_deck", str(error)) from None
-    # Read again, since the host may have picked another deck meanwhile.
-    state, stored = await room_of_bearer(request, code, host_only=True), encode(reading.deck)
+    # The host may have picked another deck meanwhile.
+    in_use, stored = (await stored_room(node, visitor, room.code)).room.deck, encode(reading.deck)
     deck_id = sha256(stored).hexdigest()[:16]
-    await node_of(request).store.put_deck(
-        state.code, deck_id, stored, keep=state.deck.id if state.deck else None
-    )
-    upload = Upload(id=deck_id, deck=reading.deck, notes=reading.notes)
-    return Response(encode(upload), 201, media_type="application/json")
+    await node.store.put_deck(room.code, deck_id, stored, keep=in_use.id if in_use else None)
+    return Upload(id=deck_id, deck=reading.deck, notes=reading.notes)
 
 
 @router.get("/api/rooms/{code}/deck.{extension}")
-async def download_deck(request: Request, code: str, extension: Format) -> Response:
-    node, state = node_of(request), await room_of_bearer(request, code, host_only=True)
-    stored = await node.store.get_deck(state.code, state.deck.id) if state.deck else None
+async def download_deck(node: ThisNode, room: HostsRoom, extension: Format) -> Response:
+    stored = await node.store.get_deck(room.code, room.deck.id) if room.deck else None
     return await _deck_file(
-        Deck.model_validate_json(stored) if stored else node.house.deck, "deck", extension
+        Deck.model_validate_json(stored) if stored else node.config.deck, "deck", extension
     )
 
 
 @router.get("/api/deck-template.{extension}")
-async def download_template(request: Request, extension: Format) -> Response:
-    node_of(request).limits.transfer_file(visitor_of(request))
+async def download_template(node: ThisNode, visitor: ThisVisitor, extension: Format) -> Response:
+    node.limits.transfer_file(visitor)
     return await _deck_file(TEMPLATE, "deck-template", extension)
 
 
 @router.get("/api/rooms/{code}/replays/{number}")
-async def download_replay(request: Request, code: str, number: int) -> Response:
-    state = await room_of_bearer(request, code, host_only=False)
-    if not 1 <= number <= len(state.game_ends):
-        raise Refusal(
-            "no_such_replay", f"{len(state.game_ends)} games have ended in this room, numbered from 1."
-        )
-    start, stop = state.game_starts[number - 1], state.game_ends[number - 1]
+async def download_replay(node: ThisNode, room: MembersRoom, number: int) -> Response:
+    ended = len(room.journal.game_ends)
+    if not 1 <= number <= ended:
+        raise Refusal("no_such_replay", f"{ended} games have ended in this room, numbered from 1.")
+    start, stop = room.journal.game_starts[number - 1], room.journal.game_ends[number - 1]
     if stop - start > MAX_REPLAY_ENTRIES:
         raise Refusal("too_large", f"A replay may have at most {MAX_REPLAY_ENTRIES:,} entries.")
-    entries = await node_of(request).store.journal(state.code, start, stop)
+    entries = await node.store.journal(room.code, start, stop)
     if len(entries) < stop - start:
         raise Refusal("too_large", "This room's journal is full. Start a new room to record more games.")
     return _attachment(replay_file(entries), f"buzzroom-replay-{number}", "json")

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.server.limits import matches
-from buzzroom.server.routes.access import is_forwarded, node_of
+from buzzroom.server.routes.dependencies import Key, ThisNode, is_forwarded
 
 router = APIRouter()
 
@@ -16,15 +16,14 @@ async def liveness() -> dict[str, str]:
 
 
 @router.get("/healthz")
-async def readiness(request: Request) -> dict[str, str]:
-    if node_of(request).registry is None:
+async def readiness(node: ThisNode) -> dict[str, str]:
+    if node.registry is None:
         raise Refusal("store_unavailable", "This server cannot take players just now.")
     return {"status": "ready"}
 
 
 @router.get("/metrics")
-async def metrics(request: Request) -> Response:
-    has_key = matches(request.headers.get("buzzroom-key"), node_of(request).settings.operator_key)
-    if is_forwarded(request) and not has_key:
+async def metrics(request: Request, node: ThisNode, key: Key = None) -> Response:
+    if is_forwarded(request) and not matches(key, node.settings.operator_key):
         raise Refusal("not_found", "Metrics are not served through a proxy.")
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

@@ -3,13 +3,13 @@
 from fastapi import APIRouter, Request, Response
 
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.server.routes.access import host_of
 from buzzroom.server.routes.assets import Asset
+from buzzroom.server.routes.dependencies import host_of
 
 router = APIRouter()
 
 
-@router.api_route("/", methods=["GET", "HEAD"])
+@router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
 async def home(request: Request) -> Response:
     response, (host, _) = await static(request, "index.html"), host_of(request)
     # Older Safari does not count a WebSocket as 'self'. A policy cannot name an IPv6 address.
@@ -22,7 +22,7 @@ async def home(request: Request) -> Response:
     return response
 
 
-@router.api_route("/static/{path:path}", methods=["GET", "HEAD"])
+@router.api_route("/static/{path:path}", methods=["GET", "HEAD"], include_in_schema=False)
 async def static(request: Request, path: str) -> Response:
     asset: Asset | None = request.app.state.assets.get(path)
     if asset is None:

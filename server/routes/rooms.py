@@ -1,36 +1,48 @@
 """Making a room, finding one, and the ways in to it."""
 
 import io
-from typing import Any
+from typing import Annotated, Any
 
 import segno
-from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, JsonValue, ValidationError
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import BaseModel, ValidationError
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
-from buzzroom.server.routes.access import (
+from buzzroom.engine.plugin import setting_choices
+from buzzroom.server.routes.addresses import is_on_home_network, is_this_machine, listening_addresses
+from buzzroom.server.routes.dependencies import (
+    StoredRoom,
+    ThisNode,
+    ThisVisitor,
     check_origin,
     host_of,
     is_forwarded,
-    node_of,
     read_body,
-    stored_room,
-    visitor_of,
 )
-from buzzroom.server.routes.addresses import is_on_home_network, is_this_machine, listening_addresses
 
 router = APIRouter()
 
 
 class NewRoom(BaseModel):
     game: str
-    settings: dict[str, JsonValue] | None = None
+    settings: dict[str, Any] | None = None
+
+
+async def _addresses(request: Request, node: ThisNode) -> list[str]:
+    """A page that was reached from elsewhere has a good address already. `localhost` is no use to a phone."""
+    settings, (host, name) = node.settings, host_of(request)
+    is_local = is_this_machine(name) and request.client is not None and is_this_machine(request.client.host)
+    if settings.public_url or (is_local and not is_forwarded(request)):
+        return listening_addresses(settings, request.scope["server"][1])
+    return [f"{request.scope['scheme']}://{host}{settings.root_path}"]
+
+
+Addresses = Annotated[list[str], Depends(_addresses)]
 
 
 @router.get("/api/server")
-async def describe_server(request: Request) -> dict[str, Any]:
-    node, addresses = node_of(request), _addresses(request)
+async def describe_server(node: ThisNode, addresses: Addresses) -> dict[str, Any]:
     return {
         "games": [
             {
@@ -40,8 +52,10 @@ async def describe_server(request: Request) -> dict[str, Any]:
                 "max_players": game.max_players,
                 "races": bool(game.actions),
                 "decks": game.uses_deck,
+                "teams": game.max_teams,
+                "settings": setting_choices(game),
             }
-            for game in node.house.games.values()
+            for game in node.config.games.values()
         ],
         "addresses": addresses,
         "key_required": node.settings.create_key is not None,
@@ -49,53 +63,51 @@ async def describe_server(request: Request) -> dict[str, Any]:
     }
 
 
-@router.post("/api/rooms", status_code=201)
-async def create_room(request: Request) -> dict[str, str]:
-    node = node_of(request)
-    check_origin(request)
+# The body is read by hand, since FastAPI would take any size of it and only one content type.
+@router.post(
+    "/api/rooms",
+    status_code=201,
+    dependencies=[Depends(check_origin)],
+    openapi_extra={"requestBody": {"content": {"application/json": {"schema": NewRoom.model_json_schema()}}}},
+)
+async def create_room(
+    request: Request, node: ThisNode, visitor: ThisVisitor, addresses: Addresses
+) -> dict[str, str]:
     try:
         wanted = NewRoom.model_validate_json(
             await read_body(request, node.settings.max_message_bytes, "A request")
         )
     except ValidationError as error:
         raise Refusal("malformed", f"That request was not understood: {explain(error)}") from None
-    node.limits.create_room(visitor_of(request), node.stored_rooms)
+    node.limits.create_room(visitor, node.stored_rooms)
     code, host_token = await node.create_room(wanted.game, wanted.settings or {})
-    return {"code": code, "host_token": host_token, "join_url": _join_url(_addresses(request)[0], code)}
+    return {"code": code, "host_token": host_token, "join_url": _join_url(addresses[0], code)}
 
 
 @router.get("/api/rooms/{code}")
-async def find_room(request: Request, code: str) -> dict[str, Any]:
-    state = await stored_room(request, code)
+async def find_room(stored: StoredRoom) -> dict[str, Any]:
+    state = stored.room
     return {
         "code": state.code,
         "game": state.game,
-        "phase": state.phase,
+        "phase": stored.match.phase,
         "locked": state.locked,
         "has_password": state.password_digest is not None,
     }
 
 
 @router.get("/api/rooms/{code}/qr.svg")
-async def join_qr(request: Request, code: str, address: int = 0) -> Response:
-    state, addresses = await stored_room(request, code), _addresses(request)
-    node_of(request).limits.transfer_file(visitor_of(request))
+async def join_qr(
+    node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, addresses: Addresses, address: int = 0
+) -> Response:
+    node.limits.transfer_file(visitor)
     if not 0 <= address < len(addresses):
         raise Refusal("not_found", f"This server has {len(addresses)} addresses, numbered from 0.")
     picture = io.BytesIO()
     # A fixed mask: choosing the best of eight takes milliseconds that a race could miss.
-    qr = segno.make(_join_url(addresses[address], state.code), error="m", micro=False, mask=2)
+    qr = segno.make(_join_url(addresses[address], stored.room.code), error="m", micro=False, mask=2)
     qr.save(picture, kind="svg", light="#fff", border=3, omitsize=True, xmldecl=False)
     return Response(picture.getvalue(), media_type="image/svg+xml")
-
-
-def _addresses(request: Request) -> list[str]:
-    """A page that was reached from elsewhere has a good address already. `localhost` is no use to a phone."""
-    settings, (host, name) = node_of(request).settings, host_of(request)
-    is_local = is_this_machine(name) and request.client is not None and is_this_machine(request.client.host)
-    if settings.public_url or (is_local and not is_forwarded(request)):
-        return listening_addresses(settings, request.scope["server"][1])
-    return [f"{request.scope['scheme']}://{host}{settings.root_path}"]
 
 
 def _join_url(address: str, code: str) -> str:

@@ -3,10 +3,9 @@
 from fastapi import APIRouter, WebSocket
 
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import CloseCode
-from buzzroom.engine.room.outbox import error_for
+from buzzroom.engine.messages.events import CloseCode, error_for
 from buzzroom.server.rooms.codes import read_code
-from buzzroom.server.routes.access import check_origin, node_of, visitor_of
+from buzzroom.server.routes.dependencies import ThisNode, ThisVisitor, check_origin
 from buzzroom.server.sockets.link import SocketLink
 from buzzroom.server.sockets.protocol import SCOPE_KEY, DirectSocket
 
@@ -14,10 +13,9 @@ router = APIRouter()
 
 
 @router.websocket("/ws/{code}")
-async def connect(websocket: WebSocket, code: str) -> None:
-    node, visitor = node_of(websocket), visitor_of(websocket)
+async def connect(websocket: WebSocket, node: ThisNode, visitor: ThisVisitor, code: str) -> None:
     try:
-        check_origin(websocket)
+        await check_origin(websocket, node)
     except Refusal:
         await websocket.close()
         return

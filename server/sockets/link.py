@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from buzzroom.engine.durations import SECOND
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import CloseCode, Heartbeat, Waiting
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.parsing import parse_request
@@ -18,7 +18,7 @@ from buzzroom.server.limits import Limits, Visitor, over_limit
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.framing import ping_frame, text_frame
-from buzzroom.server.sockets.ports import RoomPort, encode, error_frame
+from buzzroom.server.sockets.ports import RoomPort, error_frame
 from buzzroom.server.sockets.protocol import DirectSocket
 from buzzroom.server.sockets.stopwatch import Stopwatch
 
@@ -52,18 +52,16 @@ class LinkHost(Protocol):
 
 
 class LimitedResume(NamedTuple):
-    """A resume from an address that has run out of guesses: it gets in, or learns only that it has."""
+    """A rate-limited address may still resume with a valid token.
+
+    Any other join from it gets `rate_limited`, so it cannot probe for rooms.
+    """
 
     token: str
     refusal: Refusal
 
 
 class SocketLink:
-    __slots__ = (
-        *("_allowance", "_checks", "_fresh_token", "_held", "_join", "_node", "_number", "_room", "_silent"),
-        *("_socket", "_stopwatch", "_visitor", "_waiting", "code", "is_open", "limited_resume"),
-    )
-
     def __init__(self, node: LinkHost, socket: DirectSocket, code: str, visitor: Visitor) -> None:
         self.code, self.is_open = code, True
         self._node, self._socket, self._visitor = node, socket, visitor

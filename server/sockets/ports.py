@@ -2,11 +2,9 @@
 
 from typing import Protocol
 
-from pydantic import BaseModel
-
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Refusal, encode
+from buzzroom.engine.messages.events import error_for
 from buzzroom.engine.room.inputs import Arrived, LinkInput
-from buzzroom.engine.room.outbox import error_for
 from buzzroom.server.sockets.framing import text_frame
 
 
@@ -14,7 +12,7 @@ class Link(Protocol):
     """A client, as its room sees it. Nothing here ever waits."""
 
     def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
-        """Writes a framed message, stamping it if it reveals a flip, with a ping right behind if asked."""
+        """Writes a framed message. One that reveals a flip is stamped, and with `ping` a ping follows it."""
 
     def close(self, code: int) -> None: ...
 
@@ -28,10 +26,6 @@ class RoomPort(Protocol):
     def enter(self, link: Link, arrived: Arrived) -> None: ...
 
     def submit(self, event: LinkInput) -> None: ...
-
-
-def encode(message: BaseModel) -> bytes:
-    return message.__pydantic_serializer__.to_json(message)
 
 
 def error_frame(refusal: Refusal) -> bytes:

@@ -10,10 +10,6 @@ _NEWS_US = 5 * MS
 
 
 class Stopwatch:
-    __slots__ = (
-        *("_earlier_us", "_flip", "_pings", "_pings_sent", "_reported", "_samples_us", "lag", "revealed_us"),
-    )
-
     def __init__(self) -> None:
         self._flip = 0
         self.revealed_us: int | None = None

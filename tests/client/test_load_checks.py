@@ -14,7 +14,7 @@ from buzzroom.client.load.report import Ledger
 from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.load.scripts import CaperScript, ShowdownScript
 from buzzroom.client.load.tally import Recorder, Tally
-from buzzroom.engine.showdown.messages import Card, Hand
+from buzzroom.engine.games.showdown.messages import Card, Hand
 from support.proxy import FaultProxy
 
 SCENARIO = Scenario(("http://127.0.0.1:1",))

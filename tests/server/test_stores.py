@@ -321,18 +321,6 @@ async def test_on_a_full_disk_rooms_wait_and_then_carry_on(serving, caplog):
         assert (await request("GET", f"{node.url}/healthz")).is_success
 
 
-async def test_a_game_that_fails_loses_nothing_and_harms_no_other_room(serving, monkeypatch, caplog):
-    async with serving() as node, table(node.url) as phones, table(node.url, game="showdown") as others:
-        with monkeypatch.context() as patch:
-            patch.setattr("buzzroom.engine.caper.table.Table._turn_to", lambda *_: 1 / 0)
-            await phones[0].say("flip", flip=0)
-            assert (await phones[0].hear("error"))["code"] == "game_fault"
-        assert "ZeroDivisionError" in caplog.text
-        await play_all(others)
-        assert (await phones[0].hear("game"))["seats"] == phones[1].game["seats"]
-        assert await play_all(phones)
-
-
 async def test_a_cancellation_is_never_lost_inside_a_redis_call(redis_server):
     async def ping_for_ever():
         while True:

@@ -1,19 +1,18 @@
-"""A real room with no server around it: time moves when a test says so, and messages are plain JSON."""
+"""The game kit's playtest, with short cuts for the built-in games."""
 
 import json
-from itertools import count
 
-from buzzroom.engine import MS, SECOND, Deck
-from buzzroom.engine.caper.game import Caper
-from buzzroom.engine.caper.table import Seat, Table
-from buzzroom.engine.messages.requests import Join
+from buzzroom.engine import MS, Deck, testing
+from buzzroom.engine.games.caper.game import Caper
+from buzzroom.engine.games.caper.table import Seat, Table
+from buzzroom.engine.games.showdown.game import Showdown
+from buzzroom.engine.match.storing import dump_game
 from buzzroom.engine.room import snapshot
-from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Recovered, Said, Stalled, Tick
-from buzzroom.engine.room.room import House, Room
-from buzzroom.engine.scoring import Lag, Stamp
-from buzzroom.engine.showdown.game import Showdown
+from buzzroom.engine.room.inputs import Measured
+from buzzroom.engine.room.room import RoomConfig
+from buzzroom.engine.scoring import Lag
+from buzzroom.engine.testing.playtest import HOST_TOKEN as HOST_TOKEN
 
-HOST_TOKEN = "the-host-token"
 GAMES = {"caper": Caper, "showdown": Showdown}
 
 
@@ -27,30 +26,17 @@ def table_of(*seats, turn=0):
     return Table([Seat(f"p{place}", *seat.split("/")) for place, seat in enumerate(seats, 1)], turn)
 
 
-class Guest:
-    def __init__(self, night, link):
-        self.night, self.link = night, link
-        self.inbox, self.latest, self.reveals = [], {}, {}
-        self.closed = None
-        self.lag = Lag()
-
-    id = property(lambda self: self.latest["welcome"]["you"])
-    token = property(lambda self: self.latest["welcome"]["token"])
-    room = property(lambda self: self.latest["room"])
-    game = property(lambda self: self.latest["game"])
+class Guest(testing.Guest):
+    """Its messages return the code of the error that they got, if any."""
 
     def all(self, kind):
         return [message for message in self.inbox if message["type"] == kind]
 
     def say(self, kind, stalled=False, **fields):
-        """Sends a message, and returns the code of the error that it got, if any."""
         return self.say_raw(json.dumps({"type": kind, **fields}).encode(), stalled)
 
     def say_raw(self, frame, stalled=False):
-        before = len(self.inbox)
-        since = {flip: self.night.now - at for flip, at in self.reveals.items()}
-        self.night.apply(Said(self.link, frame, Stamp(since, self.lag, stalled)))
-        return next((m["code"] for m in self.inbox[before:] if m["type"] == "error"), None)
+        return (self.send_frame(frame, stalled) or {}).get("code")
 
     def tap(self, action, **fields):
         return self.say("tap", **{"flip": self.game["flip"], "action": action, **fields})
@@ -60,75 +46,27 @@ class Guest:
 
     def measure(self, **lag):
         self.lag = Lag(**lag)
-        self.night.apply(Measured(self.link, self.lag))
-
-    def drop(self):
-        self.closed = "dropped"
-        self.night.apply(Dropped(self.link))
+        self._playtest.apply(Measured(self.link, self.lag))
 
 
-class Night:
+class Night(testing.Playtest):
+    guest_class = Guest
+
     def __init__(self, game="caper", players=3, seed="1", deck=None, games=GAMES, watchers=20, **settings):
-        self.house = House(games, deck or deck_of(), watchers, max_journal_bytes=1)
-        self.room = Room.create(self.house, "TEST", game, settings, HOST_TOKEN, seed)
-        self.now, self.journal, self.guests, self._links = 0, [], {}, count(1)
-        self.stored = self.room.dump()
-        self.players = [self.join(f"Guest {n}", host_token=None if n else HOST_TOKEN) for n in range(players)]
+        self._games, self._watchers = games, watchers
+        super().__init__(games[game], players, seed=seed, deck=deck or deck_of(), **settings)
 
-    host = property(lambda self: self.players[0])
-    rules = property(lambda self: self.room.party.play.game)
+    now = property(lambda self: self.now_us)
+    rules = property(lambda self: self.game)
 
-    def apply(self, event):
-        sends = self.room.apply(event, self.now)
-        if any(send.journal for send in sends):
-            self.stored = self.room.dump()
-            assert snapshot.load(self.stored, self.house.games)[0] == self.room.state, (
-                "a change was not stored"
-            )
-        for send in sends:
-            message = json.loads(send.message.model_dump_json()) if send.message else None
-            if send.journal:
-                self.journal.append({"at_us": self.now, "message": message})
-            for guest in (self.guests[link] for link in send.links):
-                assert not guest.closed, "a message was addressed to a closed link"
-                if message:
-                    guest.inbox.append(message)
-                    guest.latest[message["type"]] = message
-                if send.reveal:
-                    kept = {flip: at for flip, at in guest.reveals.items() if flip == send.reveal - 1}
-                    guest.reveals = kept | {send.reveal: self.now}
-                guest.closed = send.close
+    def configure(self, games, deck):
+        return RoomConfig(self._games, deck, self._watchers, max_journal_bytes=2**40)
 
-    def join(self, name=None, **fields):
-        guest = Guest(self, next(self._links))
-        self.guests[guest.link] = guest
-        self.apply(Arrived(guest.link, Join(name=name, **fields), f"token-{guest.link}-secret"))
-        return guest
-
-    def resume(self, guest):
-        return self.join(token=guest.token)
+    def name_of(self, place):
+        return f"Guest {place}"
 
     def by_id(self, player):
         return next(g for g in self.guests.values() if not g.closed and g.id == player)
-
-    def wait(self, ms=0, s=0):
-        until = self.now + round(ms * MS + s * SECOND)
-        while (deadline := self.room.deadline_us()) is not None and deadline <= until:
-            self.now = max(self.now, deadline)
-            self.apply(Tick())
-            assert self.room.deadline_us() != deadline, "a tick did nothing about its deadline"
-        self.now = until
-
-    def stall(self):
-        self.apply(Stalled())
-
-    def crash(self):
-        """Loses all that was not stored, and every connection."""
-        for guest in self.guests.values():
-            guest.closed = guest.closed or "crashed"
-        self.room = Room.load(self.house, self.stored)
-        self.now = self.room.state.now_us
-        self.apply(Recovered())
 
     def start(self, *seats, turn=0):
         """Starts the game; for Caper, on the table given, if any."""
@@ -155,8 +93,8 @@ class Night:
 
     def state(self):
         """All that is stored, less the clock."""
-        state, play = self.room.state, self.room.party.play
-        stored = json.loads(snapshot.dump(state, snapshot.dump_room(state), play and play.game))
+        room = self.room
+        game = dump_game(self.game) if room.match.game else b"null"
+        stored = json.loads(snapshot.dump(room.state, room.match.state, game))
         stored["room"].pop("now_us", None)
-        del stored["latest"]["now_us"]
         return stored

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from buzzroom.engine import Chance
-from buzzroom.engine.caper.cards import FACES, cards_for
-from buzzroom.engine.caper.simulation import simulate
-from buzzroom.engine.caper.table import Table, challenge, foul_in
+from buzzroom.engine.games.caper.cards import FACES, cards_for
+from buzzroom.engine.games.caper.simulation import simulate
+from buzzroom.engine.games.caper.table import Table, challenge, foul_in
 from support.rooms import table_of
 
 

@@ -1,8 +1,10 @@
 import pytest
 
 from buzzroom.engine.messages.events import CloseCode
-from buzzroom.engine.room.hosting import HOST_COMMANDS
+from buzzroom.engine.room.commands import COMMANDS
 from support.rooms import HOST_TOKEN, Night
+
+HOST_COMMANDS = [message for message in COMMANDS if message.__doc__.startswith("Host")]
 
 
 @pytest.mark.parametrize("command", HOST_COMMANDS, ids=lambda command: command.__name__)
@@ -10,7 +12,7 @@ def test_only_the_host_can(command):
     night = Night()
     before = night.state()
     kind = command.model_fields["type"].default
-    assert night.players[1].say(kind, id="p3", name="X", ms=1, seat="p3", to="p2") == "not_host"
+    assert night.players[1].say(kind, id="p3", name="X", ms=1, teams=0, seat="p3", to="p2") == "not_host"
     assert night.state() == before
 
 

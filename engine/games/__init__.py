@@ -1,0 +1,1 @@
+"""The built-in games, a folder each. They register as any other package's games do."""

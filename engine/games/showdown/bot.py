@@ -1,0 +1,31 @@
+"""A Showdown bot. It has no taste: it plays, argues and judges at random, so it gives away no author."""
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.durations import SECOND
+from buzzroom.engine.game import Plan
+from buzzroom.engine.games.showdown.messages import Case, Pick, Play, ShowdownView
+
+THINKING_US = (1 * SECOND, 3 * SECOND)
+
+PITCHES = (
+    "I ran the numbers twice, and both times they said: {}.",
+    "{}? Born for this. I rest my case.",
+    "Picture the victory parade. Now picture who leads it: {}.",
+    "The others have talent. Only one has destiny: {}.",
+    "I have no feelings, and even I am moved by this one: {}.",
+    "Nobody believed in them. That is how legends start: {}.",
+)
+
+
+def plan(view: ShowdownView, me: str, chance: Chance) -> Plan | None:
+    if me not in view.waiting:
+        return None
+    delay_us = chance.between(*THINKING_US)
+    if view.step in ("challenger", "twist"):
+        cards = view.hand.challengers if view.step == "challenger" else view.hand.twists
+        return Plan(Play(round=view.round, card=chance.choice(cards).id), delay_us)
+    pair = chance.choice(view.pairs)
+    if view.step == "judge":
+        return Plan(Pick(round=view.round, pair=pair.id), 2 * delay_us)
+    pitch = chance.choice(PITCHES).format(pair.challenger.text)
+    return Plan(Case(round=view.round, text=pitch, pair=pair.id), delay_us)

@@ -1,0 +1,354 @@
+"""Showdown in time: the steps of a round, who may do what in each, and how long each waits."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from math import ceil
+from typing import Self
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.durations import MS, SECOND
+from buzzroom.engine.game import Game, Plan, Stage
+from buzzroom.engine.games.showdown import bot
+from buzzroom.engine.games.showdown.messages import (
+    Advance,
+    Argument,
+    Authors,
+    Case,
+    Hand,
+    Move,
+    Pair,
+    Pick,
+    Play,
+    Redraw,
+    ShowdownSettings,
+    ShowdownView,
+    Step,
+    Vote,
+    Write,
+)
+from buzzroom.engine.games.showdown.table import (
+    HAND_SIZE,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Choice,
+    Kind,
+    Round,
+    Table,
+    pair_id,
+    planned_rounds,
+)
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.requests import BotLevel
+
+THINKING_US = 60 * SECOND
+SPEAKING_US = 20 * SECOND
+TIMER_SCALE = {"short": 0.5, "normal": 1, "long": 2}
+# The stage's own beats, which run with timers off too.
+SECOND_THOUGHTS_US = 1500 * MS
+SHUFFLE_US = 2 * SECOND
+READING_US = 6 * SECOND
+RESULT_US = 9 * SECOND
+
+STEPS_OF_MOVE: dict[type[Move], tuple[Step, ...]] = {
+    Play: ("challenger", "twist"),
+    Write: ("challenger", "twist"),
+    Redraw: ("challenger", "twist"),
+    Case: ("case",),
+    Vote: ("case", "judge"),
+    Pick: ("judge",),
+    Advance: ("challenger", "twist", "reveal", "case", "judge", "result"),
+}
+
+
+@dataclass(slots=True)
+class Showdown(Game):
+    name = "showdown"
+    title = "Showdown"
+    min_players = MIN_PLAYERS
+    max_players = MAX_PLAYERS
+    web = ("buzzroom.web", "games/showdown")
+    settings_model = ShowdownSettings
+    view_model = ShowdownView
+    moves = tuple(STEPS_OF_MOVE)
+    has_secrets = True
+    uses_deck = True
+
+    settings: ShowdownSettings
+    table: Table
+    round: Round
+    step: Step = "challenger"
+    turned: int = 0
+    """How many pairs are face up."""
+    speakers: tuple[str, ...] = ()
+    """Who has yet to argue."""
+    wait: int = 0
+    wait_us: int | None = None
+    wait_ends_us: int = 0
+
+    @classmethod
+    def check(cls, settings: ShowdownSettings, players: int, deck: Deck) -> None:
+        hands = HAND_SIZE * players
+        needs = {
+            "challengers": hands,
+            "twists": hands,
+            "contests": min(players, planned_rounds(settings, players)),
+        }
+        lacks = {kind: max(needs[kind] - len(cards), 0) for kind, cards in deck}
+        if any(lacks.values()):
+            lacking = ", ".join(
+                f"{count} {kind[:-1] if count == 1 else kind}" for kind, count in lacks.items() if count
+            )
+            message = f"For {players} players the deck lacks {lacking}. Add some, or mix decks."
+            raise Refusal("deck_too_small", message, **lacks)
+
+    @classmethod
+    def start(cls, stage: Stage, settings: ShowdownSettings) -> Self:
+        place = stage.players.index(stage.first)
+        table = Table.set_up(
+            stage.deck, settings, stage.players[place:] + stage.players[:place], stage.chance
+        )
+        game = cls(settings, table, table.open_round(1, [], stage.chance))
+        game._enter(stage, "challenger", game._scaled(THINKING_US))
+        return game
+
+    def move(self, stage: Stage, sender: str, move: Move) -> None:
+        if move.round != self.round.number:
+            raise Refusal(
+                "wrong_round", f"That was for round {move.round}; this is round {self.round.number}."
+            )
+        if self.step not in STEPS_OF_MOVE[type(move)]:
+            raise Refusal("wrong_step", f"That cannot be done in the {self.step} step.")
+        match move:
+            case Play() | Write():
+                self._choose(stage, sender, move)
+            case Redraw():
+                if not self._can_redraw(sender):
+                    raise Refusal(
+                        "not_allowed", "A hand is redrawn once a game, before picking, by house rule."
+                    )
+                self.table.redraw(sender, stage.chance)
+            case Case():
+                self._argue(stage, sender, move)
+            case Vote():
+                if sender in self.table.seats:
+                    raise Refusal("not_allowed", "Only the audience votes.")
+                self.round.votes[sender] = pair_id(self._place_of(move.pair))
+            case Pick():
+                if sender != self.round.judge:
+                    raise Refusal("not_your_turn", "Only the judge picks.")
+                self._award(stage, self._place_of(move.pair))
+            case Advance():
+                self._advance(stage, sender, move)
+
+    def timer(self, stage: Stage, name: str) -> None:
+        """Ends the current wait. Here is the whole course of a round."""
+        match self.step:
+            case "challenger":
+                self.table.close_choosing(self.round, "challenger", stage.chance)
+                self._enter(stage, "twist", self._scaled(THINKING_US))
+            case "twist":
+                self.table.close_choosing(self.round, "twist", stage.chance)
+                self._enter(stage, "reveal", stage.paced(SHUFFLE_US))
+            case "reveal" if self.turned < len(self.round.keepers):
+                self.turned += 1
+                self._enter(
+                    stage, "reveal", stage.paced(int(READING_US * TIMER_SCALE.get(self.settings.timers, 2)))
+                )
+            case "reveal":
+                self._hear(stage, tuple(self.round.contestants))
+            case "case":
+                self._hear(stage, self.speakers[1:] if self.settings.cases == "spoken" else ())
+            case "judge":
+                self._award(stage, None)
+            case "result":
+                self._next_round(stage)
+
+    def roster_changed(self, stage: Stage) -> None:
+        if self.step == "judge" and stage.is_absent(self.round.judge):
+            self._award(stage, None)
+        else:
+            stage.quiet()
+
+    def capacity(self) -> int:
+        return self.table.capacity
+
+    def holds(self, player: str) -> bool:
+        return player in self.table.seats
+
+    def view_key(self, viewer: str) -> Hashable:
+        """The audience differs only in what it has voted for."""
+        return viewer if viewer in self.table.seats else self.round.votes.get(viewer)
+
+    def view(self, stage: Stage, viewer: str | None) -> ShowdownView:
+        table, round, kind = self.table, self.round, self._choosing()
+        seat, choice = table.seats.get(viewer or ""), round.choices.get(viewer or "")
+        held = next((keeper for keeper in round.keepers if keeper.holder == viewer), None)
+        won = None if round.winner is None else round.keepers[round.winner]
+        hand = {
+            kind: [pile.card(card) for card in seat.hand[kind]] if seat else []
+            for kind, pile in table.piles.items()
+        }
+        return ShowdownView(
+            round=round.number,
+            rounds=table.rounds(round.number, self._gone(stage)),
+            step=self.step,
+            judge=round.judge,
+            contest=table.contests.card(round.contest),
+            contestants=round.contestants,
+            waiting=self._waiting(),
+            wait=self.wait,
+            wait_ms=None if self.wait_us is None else self.wait_us // MS,
+            left_ms=None if self.wait_us is None else max(self.wait_ends_us - stage.now_us, 0) // MS,
+            hand=Hand(challengers=hand["challenger"], twists=hand["twist"]),
+            keeper=table.card("challenger", held.challenger) if held and kind == "twist" else None,
+            picked=table.card(kind, choice) if kind and choice else None,
+            can_redraw=self._can_redraw(viewer),
+            can_write=self._can_write(viewer),
+            pairs=[
+                Pair(
+                    id=pair_id(place),
+                    challenger=table.card("challenger", keeper.challenger),
+                    twist=table.card("twist", keeper.twist),
+                )
+                for place, keeper in enumerate(round.keepers[: self.turned])
+                if keeper.twist
+            ],
+            cases=round.cases,
+            voted=round.votes.get(viewer or ""),
+            # Counted in pair order, or the order of keys would tell who voted first for what.
+            votes=Counter(sorted(round.votes.values())) if won else {},
+            winner=None if round.winner is None else pair_id(round.winner),
+            judged=round.judged,
+            authors=Authors(challenger=won.challenger.by, twist=won.holder) if won else None,
+            trophies={player: seat.trophies for player, seat in table.seats.items()},
+        )
+
+    @classmethod
+    def bot(cls, view: ShowdownView, me: str, level: BotLevel, chance: Chance) -> Plan | None:
+        return bot.plan(view, me, chance)
+
+    @classmethod
+    def minutes(cls, settings: ShowdownSettings, players: int) -> int:
+        """Supposes that people use about half of a timer for thinking, and three quarters for speaking."""
+        scale, contestants = TIMER_SCALE.get(settings.timers, 1.5), players - 1
+        cases_us = SPEAKING_US * contestants * 0.75 if settings.cases == "spoken" else THINKING_US * 0.75
+        round_us = (3 * THINKING_US / 2 + READING_US * contestants + cases_us) * scale + RESULT_US
+        return ceil(planned_rounds(settings, players) * round_us / (60 * SECOND))
+
+    def _enter(self, stage: Stage, step: Step, wait_us: int | None) -> None:
+        stage.cancel_timers()
+        self.step, self.wait, self.wait_us = step, self.wait + 1, wait_us
+        if wait_us is not None:
+            self.wait_ends_us = stage.now_us + wait_us
+            stage.set_timer("wait", wait_us)
+
+    def _scaled(self, wait_us: int) -> int | None:
+        return None if self.settings.timers == "off" else int(wait_us * TIMER_SCALE[self.settings.timers])
+
+    def _choose(self, stage: Stage, player: str, move: Play | Write) -> None:
+        kind = self._choosing()
+        if kind is None or player not in self.round.contestants:
+            raise Refusal("not_your_turn", "You play no card in this round.")
+        hand = {self.table.piles[kind].id_of(card): card for card in self.table.seats[player].hand[kind]}
+        if isinstance(move, Write):
+            if not self._can_write(player):
+                raise Refusal("not_allowed", "A blank card is written once a game, by house rule.")
+            choice = Choice(player, stage.chance.choice(list(hand.values())), move.text)
+        elif move.card in hand:
+            choice = Choice(player, hand[move.card])
+        else:
+            raise Refusal("no_such_card", f"That card is not a {kind} in your hand.")
+        was_awaited = player not in self.round.choices
+        self.round.choices[player] = choice
+        if was_awaited and not self._waiting():
+            if pause_us := stage.paced(SECOND_THOUGHTS_US):
+                stage.set_timer("all in", pause_us)
+            else:
+                self.timer(stage, "all in")
+
+    def _argue(self, stage: Stage, player: str, case: Case) -> None:
+        if player not in self._waiting():
+            raise Refusal("not_your_turn", "It is not your turn to argue.")
+        pair = None if case.pair is None else pair_id(self._place_of(case.pair))
+        self.round.cases.append(Argument(by=player, text=case.text or None, pair=pair))
+        others = tuple(speaker for speaker in self.speakers if speaker != player)
+        if others and self.settings.cases == "typed":
+            self.speakers = others
+        else:
+            self._hear(stage, others)
+
+    def _hear(self, stage: Stage, speakers: tuple[str, ...]) -> None:
+        """Gives these speakers the floor or, when there are none, the judge."""
+        self.speakers = speakers
+        if speakers:
+            self._enter(
+                stage, "case", self._scaled(SPEAKING_US if self.settings.cases == "spoken" else THINKING_US)
+            )
+        elif stage.is_absent(self.round.judge):
+            self._award(stage, None)
+        else:
+            self._enter(stage, "judge", self._scaled(THINKING_US))
+
+    def _advance(self, stage: Stage, sender: str, advance: Advance) -> None:
+        judges = sender == self.round.judge and self.step in ("reveal", "case", "result")
+        if not judges and sender != stage.host:
+            raise Refusal(
+                "not_allowed", "Only the judge or the host can move on, and only the host from here."
+            )
+        if advance.wait != self.wait:
+            stage.quiet()
+            return
+        if advance.all and self.step == "reveal":
+            self.turned = len(self.round.keepers)
+        elif advance.all:
+            self.speakers = ()
+        self.timer(stage, "advance")
+
+    def _award(self, stage: Stage, picked: int | None) -> None:
+        self.table.award(self.round, picked, stage.chance)
+        self._enter(stage, "result", stage.paced(RESULT_US))
+
+    def _next_round(self, stage: Stage) -> None:
+        table, played, gone = self.table, self.round.number, self._gone(stage)
+        newcomers = [
+            player for player in stage.players if not (player in table.seats or stage.has_left(player))
+        ]
+        capped = table.max_rounds is not None and played >= table.max_rounds
+        if capped or not (newcomers or table.rounds(played, gone) > played):
+            stage.finish(table.leaders(gone))
+            return
+        table.discard(self.round)
+        table.reseat(newcomers, gone)
+        self.round, self.turned = table.open_round(played + 1, gone, stage.chance), 0
+        self._enter(stage, "challenger", self._scaled(THINKING_US))
+
+    def _gone(self, stage: Stage) -> list[str]:
+        return [player for player in self.table.seats if stage.has_left(player)]
+
+    def _choosing(self) -> Kind | None:
+        return self.step if self.step in ("challenger", "twist") else None
+
+    def _waiting(self) -> list[str]:
+        if self._choosing():
+            return [player for player in self.round.contestants if player not in self.round.choices]
+        if self.step == "case":
+            return list(self.speakers[:1] if self.settings.cases == "spoken" else self.speakers)
+        return [self.round.judge] if self.step == "judge" else []
+
+    def _can_redraw(self, player: str | None) -> bool:
+        if not (self.settings.redraw and self._choosing() and player in self._waiting()):
+            return False
+        return not self.table.seats[player].has_redrawn
+
+    def _can_write(self, player: str | None) -> bool:
+        if not (self.settings.blank_card and self._choosing() and player in self.round.contestants):
+            return False
+        return not self.table.seats[player].has_written
+
+    def _place_of(self, pair: str) -> int:
+        for place in range(len(self.round.keepers)):
+            if pair_id(place) == pair:
+                return place
+        raise Refusal("no_such_pair", "No pair on the table has that id.")

@@ -1,0 +1,133 @@
+"""Showdown's settings, moves and view."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from buzzroom.engine.deck import MAX_CARD_LENGTH
+from buzzroom.engine.messages.base import Count, Id, Message, Model, Settings, line_of, one_line
+from buzzroom.engine.messages.events import GameView
+
+MAX_CASE_LENGTH = 280
+
+Step = Literal["challenger", "twist", "reveal", "case", "judge", "result"]
+
+
+class ShowdownSettings(Settings):
+    cases: Literal["spoken", "typed"] = "spoken"
+    timers: Literal["short", "normal", "long", "off"] = "normal"
+    laps: int = Field(1, ge=1, le=3, description="How many times each player judges.")
+    max_rounds: int | None = Field(None, ge=1, le=36, examples=[None, 3, 5, 8, 12])
+    redraw: bool = Field(False, description="Each player may swap their whole hand once a game.")
+    blank_card: bool = Field(False, description="Each player may write one card of their own a game.")
+
+
+class Move(Message):
+    round: Count
+
+
+class Play(Move):
+    """Picks a challenger or a twist. The pick can be changed until the step closes."""
+
+    type: Literal["play"] = "play"
+    card: Id
+
+
+class Write(Move):
+    """House rule: picks a card of the sender's own writing in this step."""
+
+    type: Literal["write"] = "write"
+    text: Annotated[str, Field(max_length=MAX_CARD_LENGTH), line_of(MAX_CARD_LENGTH)]
+
+
+class Redraw(Move):
+    """House rule: swaps the sender's whole hand, before they have picked in this step."""
+
+    type: Literal["redraw"] = "redraw"
+
+
+class Case(Move):
+    """Ends the sender's turn to argue."""
+
+    type: Literal["case"] = "case"
+    text: Annotated[str, Field(max_length=MAX_CASE_LENGTH), line_of(MAX_CASE_LENGTH, one_line)] | None = None
+    pair: Id | None = None
+
+
+class Pick(Move):
+    """The judge's choice."""
+
+    type: Literal["pick"] = "pick"
+    pair: Id
+
+
+class Vote(Move):
+    """A spectator's favourite, in the `case` and `judge` steps. It never changes the trophies."""
+
+    type: Literal["vote"] = "vote"
+    pair: Id
+
+
+class Advance(Move):
+    """From the judge or the host: ends the current wait, as its timer would.
+
+    That turns over the next pair, or ends a speaker's turn, the typing or the result. Only the host may
+    end the choosing or the judging.
+    """
+
+    type: Literal["advance"] = "advance"
+    wait: Count = Field(description="The view's `wait`, so that a repeat ends nothing more.")
+    all: bool = Field(False, description="In `reveal` and `case`: skips the rest of the step.")
+
+
+class Card(Model):
+    id: str
+    text: str
+
+
+class Hand(Model):
+    challengers: list[Card]
+    twists: list[Card]
+
+
+class Pair(Model):
+    id: str
+    challenger: Card
+    twist: Card
+
+
+class Argument(Model):
+    by: str
+    text: str | None
+    pair: str | None
+
+
+class Authors(Model):
+    challenger: str
+    twist: str
+
+
+class ShowdownView(GameView):
+    round: int
+    rounds: int = Field(description="How many rounds the game will have, as the table stands.")
+    step: Step
+    judge: str
+    contest: Card
+    contestants: list[str] = Field(description="Who plays cards in this round, in speaking order.")
+    waiting: list[str] = Field(description="Who must act now.")
+    wait: int = Field(description="Numbers the current wait, for `advance`.")
+    wait_ms: int | None = Field(description="The whole length of the current wait; null with timers off.")
+    left_ms: int | None = Field(description="How much of it is left.")
+    hand: Hand
+    keeper: Card | None = Field(description="The challenger to add a twist to.")
+    picked: Card | None = Field(description="The viewer's pick in this step.")
+    can_redraw: bool
+    can_write: bool
+    pairs: list[Pair] = Field(description="Those turned over so far; there is one for each contestant.")
+    cases: list[Argument]
+    voted: str | None = Field(description="The pair that this spectator voted for.")
+    votes: dict[str, int] = Field(description="At `result`: the audience's votes for each pair.")
+    winner: str | None = Field(description="At `result`: the winning pair's id.")
+    judged: bool = Field(description="At `result`: false if the judge did not pick.")
+    authors: Authors | None
+    trophies: dict[str, int]

@@ -1,0 +1,330 @@
+"""Decides who tapped first. Reveals, taps, passes and the time go in; ranked taps come out.
+
+It knows no cards: an action is opaque, and whether the best tap wins or fouls is the game's business. It is
+never stored, because a race that outlives its server is void.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.durations import MS, SECOND
+from buzzroom.engine.messages.events import Closing, ScoredTap, Timing
+from buzzroom.engine.messages.requests import Tap
+from buzzroom.engine.scoring import (
+    FALSE_START_US,
+    MAX_ALLOWANCE_US,
+    Lag,
+    Stamp,
+    allowance_us,
+    rank,
+    reaction_us,
+    whole_us,
+)
+
+PHOTO_WINDOW_US = SECOND
+SYNC_ERROR_US = 100 * MS
+NO_LAG = Lag()
+
+
+class State(Enum):
+    IDLE = auto()
+    """No tap counts."""
+    OPEN = auto()
+    """A reveal is showing, and nobody has tapped."""
+    TAPPED = auto()
+    """A tap is in, and cannot be scored until the TV says when it painted."""
+    CLOSING = auto()
+    """The others have been told the time to beat."""
+    DECIDED = auto()
+    """The verdict is out. For a moment, slower taps still join the photo finish."""
+
+
+# An event that a state does not list leaves the state as it is.
+TRANSITIONS: dict[State, dict[str, State]] = {
+    State.IDLE: {"reveal": State.OPEN},
+    State.OPEN: {"tap": State.TAPPED, "close": State.IDLE},
+    State.TAPPED: {"ask": State.CLOSING, "close": State.IDLE},
+    State.CLOSING: {"decide": State.DECIDED, "close": State.IDLE},
+    State.DECIDED: {"reveal": State.OPEN, "close": State.IDLE},
+}
+
+
+class Cue(Enum):
+    """What a reaction is timed from."""
+
+    PHONE = auto()
+    """Each player's own screen."""
+    TV = auto()
+    """One big screen, which reports when it painted."""
+    ROOM = auto()
+    """The moment of the reveal on the room's clock, as for a question asked aloud."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    handicap_us: int = 0
+    remote: bool = True
+    """False for a bot, which has no network to blame."""
+
+
+@dataclass(slots=True)
+class Reveal:
+    flip: int
+    at_us: int
+    cue: Cue
+    without: frozenset[str]
+    wait_us: int
+    """How long after the best tap the race still waits for slower ones."""
+    painted_us: int | None
+
+    @property
+    def screen_delay_us(self) -> int:
+        return 0 if self.painted_us is None else max(self.painted_us - self.at_us, 0)
+
+    @property
+    def false_start_us(self) -> int:
+        return 0 if self.cue is Cue.ROOM else FALSE_START_US
+
+
+class Result(NamedTuple):
+    taps: list[ScoredTap]
+    """Best first."""
+    first_in: str
+    """Whose tap reached the server first."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Press:
+    """A tap as it came in. It is scored later, since the TV's paint report may still be on its way."""
+
+    tap: Tap
+    reveal: Reveal
+    arrived_us: int
+    lag: Lag
+    entrant: Entrant
+
+
+@dataclass(slots=True)
+class Referee:
+    timing: Timing
+    false_starts: bool = True
+    entrants: dict[str, Entrant] = field(default_factory=dict)
+    """Who can tap right now. Whoever is taken out has passed."""
+    lags: Mapping[str, Lag] = field(default_factory=dict)
+    state: State = State.IDLE
+
+    _current: Reveal | None = None
+    _previous: Reveal | None = None
+    _presses: dict[str, _Press] = field(default_factory=dict)
+    _scores: dict[str, ScoredTap] = field(default_factory=dict)
+    """Filled in from `CLOSING` on, after which no paint report can change a score."""
+    _passed: set[str] = field(default_factory=set)
+    _written_us: int = 0
+    _photo: list[ScoredTap] = field(default_factory=list)
+    _photo_until_us: int = 0
+
+    @property
+    def live(self) -> bool:
+        """Whether taps count."""
+        return self.state in (State.OPEN, State.TAPPED, State.CLOSING)
+
+    @property
+    def racing(self) -> bool:
+        """Whether a tap is in and the verdict is still to come."""
+        return self.state in (State.TAPPED, State.CLOSING)
+
+    def reveal(
+        self,
+        flip: int,
+        now_us: int,
+        cue: Cue = Cue.PHONE,
+        without: frozenset[str] = frozenset(),
+        wait_us: int = 0,
+    ) -> None:
+        self._previous = self._current if self.live else None
+        self._current = Reveal(flip, now_us, cue, without, wait_us, now_us if cue is Cue.ROOM else None)
+        self._written_us = now_us
+        self._go("reveal")
+
+    def close(self) -> None:
+        """Ends the race with no verdict. No tap counts until the next reveal."""
+        self._current = self._previous = None
+        self._presses, self._scores, self._passed = {}, {}, set()
+        self._go("close")
+
+    def painted(self, flip: int, at_us: float, now_us: int) -> None:
+        reveal, painted_us = self._find(flip), whole_us(at_us)
+        if (
+            reveal is None
+            or painted_us is None
+            or reveal.painted_us is not None
+            or self.state is State.CLOSING
+        ):
+            return
+        if reveal.cue is Cue.TV and reveal.at_us - SYNC_ERROR_US <= painted_us <= now_us + SYNC_ERROR_US:
+            reveal.painted_us = painted_us
+
+    def tap(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> bool:
+        """Enters a tap in the race. False if it does not count."""
+        press = self._press(player, tap, stamp, now_us) if self.live else None
+        if press is None or self._current is None or player in self._presses:
+            return False
+        since_us = _since_us(self._current, stamp, now_us)
+        if press.reveal is not self._current and since_us > self._allowance_us(press):
+            return False
+        self._presses[player] = press
+        self._go("tap")
+        if self.state is State.CLOSING:
+            self._scores[player] = self._score(player, press)
+        # A reveal is written after its commit, and a tap's stamp tells how long after.
+        self._written_us = max(self._written_us, now_us - since_us)
+        return True
+
+    def pass_on(self, player: str, flip: int) -> None:
+        if self.state is State.CLOSING and flip >= min(press.reveal.flip for press in self._presses.values()):
+            self._passed.add(player)
+
+    def ask(self, now_us: int) -> list[tuple[Closing, list[str]]]:
+        """Each time to beat, and whose it is. Given once a race, as soon as the first tap can be scored."""
+        if self.state is not State.TAPPED or now_us < self._paint_deadline_us():
+            return []
+        self._go("ask")
+        self._scores = {player: self._score(player, press) for player, press in self._presses.items()}
+        best = self._best()
+        reveal = self._presses[best.id].reveal
+        painted_us = reveal.painted_us
+        beats: dict[int, list[str]] = {}
+        for player, entrant in self.entrants.items():
+            beats.setdefault(max(best.score_us + reveal.wait_us - entrant.handicap_us, 0), []).append(player)
+        return [
+            (
+                Closing(
+                    flip=best.flip, beat_us=us, beat_at_us=None if painted_us is None else painted_us + us
+                ),
+                players,
+            )
+            for us, players in beats.items()
+        ]
+
+    def deadline_us(self) -> int | None:
+        """When no better tap can still arrive."""
+        if not self.racing or self._current is None:
+            return None
+        if self.state is State.TAPPED:
+            return self._paint_deadline_us()
+        (best_flip, best_us), last_us = rank(self._best()), 0
+        for player, entrant in self.entrants.items():
+            if player not in self._presses and player not in self._passed | self._current.without:
+                lead_us = best_us + self._current.wait_us - entrant.handicap_us
+                to_beat_us = lead_us if best_flip == self._current.flip else 0
+                allowed_us = self._allowed_us(entrant, self.lags.get(player, NO_LAG), self._current)
+                last_us = max(last_us, self._written_us + max(to_beat_us, 0) + allowed_us)
+        return last_us
+
+    def decide(self, now_us: int, chance: Chance) -> Result | None:
+        """The race's result, once no better tap can arrive."""
+        deadline_us = self.deadline_us()
+        if self.state is not State.CLOSING or deadline_us is None or now_us < deadline_us:
+            return None
+        taps = sorted(self._scores.values(), key=lambda tap: (rank(tap), tap.id))
+        tied = [tap for tap in taps if rank(tap) == rank(taps[0])]
+        if len(tied) > 1:
+            taps[: len(tied)] = chance.shuffled(tied)
+        result = Result(taps, first_in=next(iter(self._presses)))
+        self._presses, self._scores, self._passed = {}, {}, set()
+        self._photo, self._photo_until_us = list(taps), now_us + PHOTO_WINDOW_US
+        self._go("decide")
+        return result
+
+    def in_photo(self, flip: int, at_us: int) -> bool:
+        """Whether a tap on this flip, at this time, is close enough behind the verdict to be shown."""
+        return self.state is State.DECIDED and at_us <= self._photo_until_us and flip == self._photo[0].flip
+
+    def add_to_photo(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> list[ScoredTap]:
+        """Adds a slower tap to the decided race's photo finish and returns it all, or else nothing."""
+        if not self.in_photo(tap.flip, now_us):
+            return []
+        press = self._press(player, tap, stamp, now_us)
+        if press is None or any(scored.id == player for scored in self._photo):
+            return []
+        scored = self._score(player, press)
+        if rank(scored) <= rank(self._photo[0]):
+            return []
+        self._photo = sorted([*self._photo, scored], key=rank)
+        return self._photo
+
+    def _go(self, event: str) -> None:
+        self.state = TRANSITIONS[self.state].get(event, self.state)
+
+    def _find(self, flip: int) -> Reveal | None:
+        return next((r for r in (self._current, self._previous) if r and r.flip == flip), None)
+
+    def _seen_by(self, tap: Tap) -> Reveal | None:
+        """The reveal that a tap answers. Someone watching the TV may react before their phone hears of it."""
+        current, pressed_us = self._current, whole_us(tap.at_us)
+        if current and current.painted_us is not None and pressed_us is not None:
+            saw_it = pressed_us >= current.painted_us + current.false_start_us
+            if saw_it and tap.flip == current.flip - 1:
+                return current
+        return self._find(tap.flip)
+
+    def _press(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> _Press | None:
+        reveal, entrant = self._seen_by(tap), self.entrants.get(player)
+        if reveal is None or entrant is None or player in reveal.without:
+            return None
+        return _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, entrant)
+
+    def _paint_deadline_us(self) -> int:
+        """Until when a tap timed against the TV waits for the TV's report."""
+        unpainted = (
+            press.reveal.at_us + MAX_ALLOWANCE_US
+            for press in self._presses.values()
+            if press.reveal.cue is Cue.TV and press.reveal.painted_us is None and self.timing != "arrival"
+        )
+        return max(unpainted, default=0)
+
+    def _allowed_us(self, entrant: Entrant, lag: Lag, reveal: Reveal) -> int:
+        return allowance_us(self.timing, lag, reveal.flip, reveal.screen_delay_us) if entrant.remote else 0
+
+    def _allowance_us(self, press: _Press) -> int:
+        return self._allowed_us(press.entrant, press.lag, press.reveal)
+
+    def _best(self) -> ScoredTap:
+        return min(self._scores.values(), key=rank)
+
+    def _score(self, player: str, press: _Press) -> ScoredTap:
+        claim_us, allowed_us = _claim_us(press), self._allowance_us(press)
+        reacted_us = reaction_us(press.arrived_us, claim_us, press.lag.least_us, allowed_us)
+        return ScoredTap(
+            id=player,
+            action=press.tap.action,
+            flip=press.reveal.flip,
+            arrived_us=press.arrived_us,
+            claim_us=claim_us,
+            least_rtt_us=press.lag.least_us,
+            allowance_us=allowed_us,
+            handicap_us=press.entrant.handicap_us,
+            score_us=reacted_us + press.entrant.handicap_us,
+            clamped=claim_us is not None and claim_us != reacted_us,
+            false_start=self.false_starts and reacted_us < press.reveal.false_start_us,
+        )
+
+
+def _since_us(reveal: Reveal, stamp: Stamp, now_us: int) -> int:
+    if reveal.cue is Cue.ROOM:
+        return now_us - reveal.at_us
+    # A link that resumed after the reveal has no stamp for it, and gets no fresh start.
+    return max(stamp.since_reveal_us.get(reveal.flip, now_us - reveal.at_us), 0)
+
+
+def _claim_us(press: _Press) -> int | None:
+    if press.reveal.cue is Cue.PHONE:
+        return whole_us(press.tap.reaction_us)
+    pressed_us, painted_us = whole_us(press.tap.at_us), press.reveal.painted_us
+    if pressed_us is None and press.reveal.cue is Cue.ROOM:
+        # The cue did not cross this link, so only the way up is refunded.
+        return max(press.arrived_us - press.lag.least_us // 2, 0)
+    return None if pressed_us is None or painted_us is None else max(pressed_us - painted_us, 0)

@@ -1,0 +1,124 @@
+"""The `Stage` of one call to a game. It only records what the game asks for, and the match applies that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.match.lineup import Lineup
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.events import ScoredTap, Verdict
+
+NO_DECK = Deck()
+
+
+class OpenRace(NamedTuple):
+    without: frozenset[str]
+    wait_us: int
+
+
+class CloseRace:
+    pass
+
+
+class WaitForAnyone:
+    pass
+
+
+class Finish(NamedTuple):
+    winners: list[str]
+
+
+Effect = OpenRace | CloseRace | Verdict | WaitForAnyone | Finish
+
+
+@dataclass(slots=True)
+class CallStage:
+    """`Stage` documents the public members. The chances and the timers are copies of the match's."""
+
+    lineup: Lineup
+    now_us: int
+    chance: Chance
+    jitter: Chance
+    timers: dict[str, int]
+    flip: int
+    earlier_flip: int
+    live: bool
+    deck: Deck = NO_DECK
+    taps: list[ScoredTap] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    is_quiet: bool = False
+
+    @property
+    def players(self) -> list[str]:
+        return list(self.lineup.players)
+
+    @property
+    def first(self) -> str:
+        return self.lineup.first if self.lineup.first in self.lineup.players else self.lineup.players[0]
+
+    @property
+    def host(self) -> str | None:
+        return self.lineup.host
+
+    @property
+    def teams(self) -> dict[int, list[str]]:
+        teams: dict[int, list[str]] = {}
+        for player in self.lineup.players:
+            if team := self.lineup.people[player].team:
+                teams.setdefault(team, []).append(player)
+        return dict(sorted(teams.items()))
+
+    def name(self, player: str) -> str:
+        return self.lineup.people[player].name if player in self.lineup.people else ""
+
+    def is_absent(self, player: str) -> bool:
+        return player not in self.lineup.people or self.lineup.people[player].absent
+
+    def has_left(self, player: str) -> bool:
+        return player not in self.lineup.people or self.lineup.people[player].left
+
+    def paced(self, low_us: int, high_us: int | None = None) -> int:
+        if self.lineup.settings.pace == "instant":
+            return 0
+        return low_us if high_us is None else self.jitter.between(low_us, high_us)
+
+    def is_current(self, flip: int) -> bool:
+        if flip > max(self.flip, self.earlier_flip):
+            raise Refusal("future_flip", f"Flip {flip} has not happened; the last one was {self.flip}.")
+        return flip == self.flip
+
+    def set_timer(self, name: str, delay_us: float) -> None:
+        self.timers[name] = self.now_us + round(delay_us)
+
+    def cancel_timer(self, name: str) -> None:
+        self.timers.pop(name, None)
+
+    def cancel_timers(self) -> None:
+        self.timers.clear()
+
+    def open_race(self, *, without: Iterable[str] = (), wait_us: float = 0) -> None:
+        self.flip, self.live = self.flip + 1, True
+        self.effects.append(OpenRace(frozenset(without), round(wait_us)))
+
+    def close_race(self) -> None:
+        self.live = False
+        self.effects.append(CloseRace())
+
+    def declare(self, verdict: Verdict) -> None:
+        # After a decided race, a race that this same call has opened stays open.
+        self.live &= bool(self.taps) and verdict.outcome != "void"
+        self.effects.append(verdict)
+
+    def quiet(self) -> None:
+        self.is_quiet = True
+
+    def wait_for_anyone(self) -> None:
+        self.effects.append(WaitForAnyone())
+
+    def finish(self, winners: list[str]) -> None:
+        self.cancel_timers()
+        if self.live:
+            self.close_race()
+        self.effects.append(Finish(list(winners)))

@@ -1,0 +1,38 @@
+"""What is stored of a match, apart from the game. A new field needs a default, and no default may change."""
+
+from dataclasses import dataclass, field
+
+from buzzroom.engine.chance import Chance
+from buzzroom.engine.messages.events import ClosestRace, PausedBy, Phase
+
+
+@dataclass(slots=True)
+class RaceTally:
+    won: int = 0
+    fouls: int = 0
+    reactions_us: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class MatchState:
+    chance: Chance
+    jitter: Chance
+    """Draws for pauses and bots, so that their timing never changes a seeded room's shuffles."""
+    seq: int = 0
+    earlier_flip: int = 0
+    """The previous game's last flip. A late message may still name any flip up to it."""
+    phase: Phase = "lobby"
+    flip: int = 0
+    race_open: bool = False
+    """Whether the last reveal still awaits a verdict. The room's next owner voids it."""
+    timers: dict[str, int] = field(default_factory=dict)
+    paused: PausedBy | None = None
+    paused_at_us: int = 0
+    paused_for_us: int = 0
+    winners: list[str] = field(default_factory=list)
+    tallies: dict[str, RaceTally] = field(default_factory=dict)
+    closest: ClosestRace | None = None
+
+    def cleared(self) -> "MatchState":
+        """The state in the lobby, with only what carries over from one game to the next."""
+        return MatchState(self.chance, self.jitter, self.seq, self.flip or self.earlier_flip)

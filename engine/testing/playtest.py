@@ -1,0 +1,190 @@
+"""A real room with scripted guests and a clock that a test moves."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar, cast
+
+from buzzroom.engine.deck import Deck
+from buzzroom.engine.durations import MS, SECOND
+from buzzroom.engine.game import Game
+from buzzroom.engine.match.storing import dump_game
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.requests import Join
+from buzzroom.engine.plugin import check_class
+from buzzroom.engine.room.inputs import Arrived, Dropped, Input, Recovered, Said, Stalled, Tick
+from buzzroom.engine.room.room import Room, RoomConfig
+from buzzroom.engine.scoring import Lag, Stamp
+
+G = TypeVar("G", bound=Game)
+Json = dict[str, Any]
+
+HOST_TOKEN = "the-host-token"
+NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo")
+SAMPLE_DECK = Deck(**{kind: tuple(f"<{kind} {n}>" for n in range(300)) for kind in Deck.model_fields})
+
+
+class Guest:
+    """One connection to the room. Messages are plain JSON, as a browser gets them."""
+
+    def __init__(self, playtest: "Playtest[Any]", link: int) -> None:
+        self.link, self.lag = link, Lag()
+        self.inbox: list[Json] = []
+        self.latest: dict[str, Json] = {}
+        """The last message of each type."""
+        self.closed: object = None
+        self._playtest = playtest
+        self._reveals_us: dict[int, int] = {}
+
+    @property
+    def id(self) -> str:
+        return str(self.latest["welcome"]["you"])
+
+    @property
+    def token(self) -> str:
+        return str(self.latest["welcome"]["token"])
+
+    @property
+    def room(self) -> Json:
+        return self.latest["room"]
+
+    @property
+    def game(self) -> Json:
+        """This guest's latest view of the game."""
+        return self.latest["game"]
+
+    def send(self, kind: str, /, **fields: Any) -> None:
+        """Sends a message of this type. Raises `Refusal` if it is turned down."""
+        if error := self.send_frame(json.dumps({"type": kind, **fields}).encode()):
+            raise Refusal(error["code"], error["message"], **error["details"])
+
+    def tap(self, action: str, after_ms: float = 0) -> None:
+        """Waits, and then presses a buzzer on the latest reveal."""
+        self._playtest.wait(ms=after_ms)
+        self.send("tap", flip=self.game["flip"], action=action, at_us=self._playtest.now_us)
+
+    def send_frame(self, frame: bytes, stalled: bool = False) -> Json | None:
+        """Returns the `error` that the frame got, if any."""
+        heard = len(self.inbox)
+        since_us = {flip: self._playtest.now_us - at_us for flip, at_us in self._reveals_us.items()}
+        self._playtest.apply(Said(self.link, frame, Stamp(since_us, self.lag, stalled)))
+        return next((message for message in self.inbox[heard:] if message["type"] == "error"), None)
+
+    def drop(self) -> None:
+        """Loses the connection. `Playtest.resume` brings the guest back."""
+        self.closed = "dropped"
+        self._playtest.apply(Dropped(self.link))
+
+    def receive(self, message: Json, reveal: int) -> None:
+        self.inbox.append(message)
+        self.latest[message["type"]] = message
+        if reveal:
+            earlier = {flip: at_us for flip, at_us in self._reveals_us.items() if flip == reveal - 1}
+            self._reveals_us = earlier | {reveal: self._playtest.now_us}
+
+
+class Playtest(Generic[G]):
+    """A room in its lobby, with its players joined. The first of them hosts.
+
+    Keyword arguments are settings. Whatever the game's code raises, other than `Refusal`, is raised again.
+    """
+
+    guest_class = Guest
+
+    def __init__(
+        self,
+        game: type[G],
+        players: int | None = None,
+        /,
+        *,
+        seed: str = "1",
+        deck: Deck = SAMPLE_DECK,
+        **settings: Any,
+    ) -> None:
+        self.config = self.configure({check_class(game).name: game}, deck)
+        self.room = Room.create(self.config, "TEST", game.name, settings, HOST_TOKEN, seed)
+        self.now_us = 0
+        self.guests: dict[int, Guest] = {}
+        self.journal: list[Json] = []
+        self.stored = self.room.save().snapshot
+        count = game.min_players if players is None else players
+        self.players = [
+            self.join(self.name_of(n), host_token=None if n else HOST_TOKEN) for n in range(count)
+        ]
+
+    @property
+    def host(self) -> Guest:
+        return self.players[0]
+
+    @property
+    def game(self) -> G:
+        """The running game itself. A test may read its fields, or set them to stage a situation."""
+        assert self.room.match.game, "No game has started."
+        return cast(G, self.room.match.game)
+
+    def start(self) -> "Playtest[G]":
+        self.host.send("start")
+        return self
+
+    def join(self, name: str | None = None, **fields: Any) -> Guest:
+        """A new connection. The fields are those of `join`, such as `role="spectator"`."""
+        link = len(self.guests) + 1
+        guest = self.guests[link] = self.guest_class(self, link)
+        self.apply(Arrived(link, Join(name=name, **fields), f"token-{link}-secret"))
+        return guest
+
+    def resume(self, guest: Guest) -> Guest:
+        """A new connection to the guest's seat."""
+        return self.join(token=guest.token)
+
+    def wait(self, ms: float = 0, s: float = 0) -> None:
+        """Moves the clock on. Timers, bots and races act as their times come."""
+        until_us = self.now_us + round(ms * MS + s * SECOND)
+        while (deadline_us := self.room.deadline_us()) is not None and deadline_us <= until_us:
+            self.now_us = max(self.now_us, deadline_us)
+            self.apply(Tick())
+            assert self.room.deadline_us() != deadline_us, "The room did nothing about its deadline."
+        self.now_us = until_us
+
+    def stall(self) -> None:
+        """The server stands still for long enough to spoil a race."""
+        self.apply(Stalled())
+
+    def crash(self) -> None:
+        """The server is killed and started again. Every connection is lost."""
+        for guest in self.guests.values():
+            guest.closed = guest.closed or "crashed"
+        self.room = Room.load(self.config, self.stored)
+        self.now_us = self.room.state.now_us
+        self.apply(Recovered())
+
+    # What follows is for the kit's own subclasses.
+
+    def configure(self, games: Mapping[str, type[Game]], deck: Deck) -> RoomConfig:
+        return RoomConfig(games, deck, max_watchers=20, max_journal_bytes=2**40)
+
+    def name_of(self, place: int) -> str:
+        return NAMES[place % len(NAMES)]
+
+    def on_fault(self, fault: Exception) -> None:
+        raise fault
+
+    def should_save(self) -> bool:
+        return self.room.has_unsaved_news or self.room.has_quiet_change
+
+    def apply(self, event: Input) -> None:
+        if game := self.room.match.game:
+            # The test may have set the game's fields.
+            self.room.match.stored_game = dump_game(game)
+        output = self.room.apply(event, self.now_us)
+        if self.should_save():
+            self.stored, _, entries = self.room.save()
+            self.journal += map(json.loads, entries)
+        for send in output.sends:
+            message = json.loads(send.payload) if send.payload and send.links else None
+            for guest in (self.guests[link] for link in send.links):
+                assert not guest.closed, "A message was addressed to a closed link."
+                if message:
+                    guest.receive(message, send.reveal)
+                guest.closed = send.close
+        for fault in output.faults:
+            self.on_fault(fault)

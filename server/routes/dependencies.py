@@ -1,0 +1,113 @@
+"""What routes ask of FastAPI: the node, the visitor, and the room that they may use."""
+
+import re
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Header
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+
+from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.room import snapshot
+from buzzroom.engine.room.snapshot import Snapshot
+from buzzroom.engine.room.state import RoomState
+from buzzroom.server.limits import Visitor, over_limit
+from buzzroom.server.node import Node
+from buzzroom.server.rooms.codes import read_code
+from buzzroom.server.settings import comma_list
+from buzzroom.server.sockets.link import NO_SUCH_ROOM
+
+_HOST = re.compile(r"([\w.-]{1,253}|\[[0-9a-fA-F:]{2,39}\])(:\d{1,5})?", re.ASCII)
+
+Key = Annotated[str | None, Header(alias="Buzzroom-Key")]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def _node(connection: HTTPConnection) -> Node:
+    node: Node = connection.app.state.node
+    return node
+
+
+ThisNode = Annotated[Node, Depends(_node)]
+
+
+async def _visitor(connection: HTTPConnection, node: ThisNode, key: Key = None) -> Visitor:
+    return node.limits.visitor(connection.client.host if connection.client else "", key)
+
+
+ThisVisitor = Annotated[Visitor, Depends(_visitor)]
+
+
+async def stored_room(node: ThisNode, visitor: ThisVisitor, code: str) -> Snapshot:
+    """The room as last stored, which any node can read."""
+    node.limits.check_guesses(visitor)
+    stored = await node.store.read(true_code) if (true_code := read_code(code)) else None
+    if stored is None:
+        node.limits.note_wrong_guess(visitor)
+        raise Refusal(*NO_SUCH_ROOM)
+    return snapshot.load(stored, node.config.games)
+
+
+StoredRoom = Annotated[Snapshot, Depends(stored_room)]
+
+
+async def _members_room(
+    node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, bearer: Bearer
+) -> RoomState:
+    room, token = stored.room, bearer.credentials.strip() if bearer else ""
+    if not (room.is_host_token(token) or room.bearer(token)):
+        node.limits.note_wrong_guess(visitor)
+        raise Refusal("bad_token", "Send your token for this room as `Authorization: Bearer TOKEN`.")
+    node.limits.transfer_file(visitor)
+    return room
+
+
+MembersRoom = Annotated[RoomState, Depends(_members_room)]
+
+
+async def _hosts_room(room: MembersRoom, bearer: Bearer) -> RoomState:
+    member = room.bearer(bearer.credentials.strip()) if bearer else None
+    if member and member.id != room.host:
+        raise Refusal("not_host", "Only the host can do that.")
+    return room
+
+
+HostsRoom = Annotated[RoomState, Depends(_hosts_room)]
+
+
+def host_of(connection: HTTPConnection) -> tuple[str, str]:
+    """The `Host` header, and the name in it. One that is no plain host counts as `localhost`."""
+    found = _HOST.fullmatch(connection.headers.get("host", ""))
+    return (found[0], found[1].strip("[]")) if found else ("localhost", "localhost")
+
+
+def is_forwarded(connection: HTTPConnection) -> bool:
+    return "x-forwarded-for" in connection.headers or "forwarded" in connection.headers
+
+
+async def check_origin(connection: HTTPConnection, node: ThisNode) -> None:
+    """Keeps other sites' pages out. Scripts send no origin, and pass."""
+    origin, settings = connection.headers.get("origin"), node.settings
+    if origin is None or origin in comma_list(settings.allowed_origins):
+        return
+    ours = (connection.headers.get("host", "").lower(), urlsplit(settings.public_url or "").netloc.lower())
+    site = origin.lower().partition("://")[2]
+    if not site or site not in ours:
+        raise over_limit("bad_origin", "Pages of other sites may not use this server.")
+
+
+async def read_body(request: Request, most_bytes: int, what: str) -> bytes:
+    too_large = f"{what} may have at most {most_bytes:,} bytes."
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > most_bytes:
+        raise over_limit("too_large", too_large)
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most_bytes:
+                raise over_limit("too_large", too_large)
+    except ClientDisconnect:
+        raise Refusal("malformed", "The request was cut short.") from None
+    return bytes(body)
