@@ -96,6 +96,10 @@ declare namespace Wire {
     game?: string | null;
     settings?: Record<string, JsonValue>;
   }
+  interface DealTeams {
+    type: "deal_teams";
+    teams: number;
+  }
   interface DeckInUse {
     id: string;
     mixed: boolean;
@@ -215,6 +219,7 @@ declare namespace Wire {
     handicap_ms: number;
     reaction_us: number | null;
     wins: number;
+    team?: number | null;
   }
   interface RaceRecord {
     id: string;
@@ -256,13 +261,14 @@ declare namespace Wire {
     settings: Record<string, JsonValue>;
     deck: DeckInUse | null;
     minutes: number;
-    paused: "host" | "idle" | "empty" | null;
+    paused: "host" | "idle" | "empty" | "fault" | null;
     locked: boolean;
     has_password: boolean;
     hide_code: boolean;
     games: number;
     records: Array<RaceRecord>;
     closest: ClosestRace | null;
+    room_clock?: boolean;
   }
   interface ScoredTap {
     id: string;
@@ -346,6 +352,11 @@ declare namespace Wire {
     action: string;
     reaction_us?: number | null;
     at_us?: number | null;
+  }
+  interface Team {
+    type: "team";
+    team: number | null;
+    id?: string | null;
   }
   interface Transfer {
     source: string;
