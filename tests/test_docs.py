@@ -28,7 +28,7 @@ SMALLER = {
 RUN_ELSEWHERE = {
     r"scripts/test.*": "it is what runs these tests",
     r"scripts/run( serve --testing &)?": "test_installing.py",
-    r"\.venv/bin/pip install \./examples/quiz-buzzer": "test_installing.py",
+    r".* quickdraw|scripts/run serve --reload": "cli/test_new_game.py",
     r"(DOMAIN=\S+ )?docker compose up.*": "test_deployment.py, without Docker",
 }
 

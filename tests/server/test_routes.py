@@ -216,3 +216,9 @@ def test_no_request_gets_a_500_or_changes_a_room(server):
         send()
         assert http.get(f"api/rooms/{code}").json() == before
     assert "Traceback" not in server.log
+
+
+async def test_the_routes_are_described_as_openapi(server):
+    paths = (await request("GET", f"{server.url}/openapi.json")).json()["paths"]
+    assert "game" in str(paths["/api/rooms"]["post"]["requestBody"])
+    assert paths["/api/rooms/{code}/replays/{number}"]["get"]["security"] == [{"HTTPBearer": []}]
