@@ -102,3 +102,23 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
     await tv.press("Give them Sam's seat")
     await newcomer.sees(".buzzer")
     assert newcomer.id == sam.id
+
+
+@pytest.mark.parametrize(
+    ("game", "choices", "switches"),
+    [
+        ("caper", "Normal|Twice as long|Friendly|Strict|First to arrive", 1),
+        ("showdown", "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12", 2),
+    ],
+    ids=["caper", "showdown"],
+)
+async def test_the_settings_offer_each_house_rule(
+    party: Party, game: str, choices: str, switches: int
+) -> None:
+    tv = await party.host(game)
+    await tv.press("Settings")
+    await expect(tv.page.locator("dialog .choice button")).to_have_text(
+        ["Caper", "Showdown", *choices.split("|")]
+    )
+    door_switches = 2
+    await expect(tv.page.get_by_role("switch")).to_have_count(switches + door_switches)

@@ -45,7 +45,7 @@ function gameSettings({ t, words, server, room, info, game, send }) {
       room.game,
       (name) => send({ type: "configure", game: name }),
     ),
-    Object.entries(game?.settings ?? info.settings ?? {}).map(([name, values]) =>
+    Object.entries(game?.settings ?? info.settings).map(([name, values]) =>
       setting(name, `${room.game}.${name}`, values),
     ),
     info.races && [

@@ -129,8 +129,10 @@ const pauseCurtain = ({ t, room, session, send }) =>
     { role: "status" },
     h("h2", t("paused")),
     h("p", t(`paused.${room.paused}`)),
-    session.isHost &&
+    session.isHost && [
       button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
+      room.paused === "fault" && button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
+    ],
   );
 
 /** @param {State} state */

@@ -10,7 +10,6 @@ export { cover, help } from "./help.js";
 export const bots = true;
 export const stylesheet = "game.css";
 export const languages = ["en", "es", "de"];
-export const settings = { auto_flip: [false, true], waits: ["normal", "long"] };
 export const keyboard = [
   { label: "caper.grab", tap: "grab" },
   { label: "caper.flip", move: "flip" },

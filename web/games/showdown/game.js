@@ -10,14 +10,6 @@ export { cover, help } from "./help.js";
 export const bots = true;
 export const stylesheet = "game.css";
 export const languages = ["en", "es", "de"];
-export const settings = {
-  cases: ["spoken", "typed"],
-  timers: ["short", "normal", "long", "off"],
-  laps: [1, 2, 3],
-  max_rounds: [null, 3, 5, 8, 12],
-  redraw: [false, true],
-  blank_card: [false, true],
-};
 
 const LONG_CONTEST = 90;
 const HURRY_S = 5;
