@@ -80,10 +80,7 @@ GROUPS = (
     NODE,
     Group(
         "Play in Chromium",
-        (
-            Need("chromium", "chromium fonts-noto-core fonts-noto-color-emoji"),
-            Need("chromium-headless-shell", "chromium-headless-shell"),
-        ),
+        (Need("chromium", "chromium chromium-headless-shell fonts-noto-core fonts-noto-color-emoji"),),
         ("tests/browser/",),
     ),
     Group("Play in Firefox", (Need("firefox", "firefox-esr"), Need("geckodriver", conda="geckodriver"))),
