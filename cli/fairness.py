@@ -27,6 +27,9 @@ def fairness(
     ] = None,
     races: Annotated[int, typer.Option(min=2, help="Races for each method, gap and pair of links.")] = 1000,
     rate: Annotated[float, typer.Option(min=1, max=1000, help="Races a second, over all rooms.")] = 160,
+    even: Annotated[
+        bool, typer.Option("--even", help="Use a mobile link that is as quick up as down.")
+    ] = False,
     seed: Annotated[int, typer.Option(help="Seeds the links' delays and the reactions.")] = 1,
     key: Annotated[
         str | None, typer.Option(envvar="BUZZROOM_OPERATOR_KEY", help="Lifts the rate limits at --url.")
@@ -46,6 +49,7 @@ def fairness(
     from buzzroom.client import Refused
     from buzzroom.client.crowd import run_crowd
     from buzzroom.client.fairness.bench import Bench, Programme, heats_of
+    from buzzroom.client.fairness.links import EVEN_PAIRS, PAIRS
     from buzzroom.client.fairness.results import METHODS
     from buzzroom.client.local_server import local_server
 
@@ -55,7 +59,15 @@ def fairness(
         _check_chart(chart)
     methods = tuple(name for name in METHODS if name in (method or METHODS))
     # An even number puts the quicker hand on each side equally often.
-    programme = Programme(methods, tuple(sorted(set(gap or (5, 20)))), races + races % 2, rate, seed, key)
+    programme = Programme(
+        methods,
+        tuple(sorted(set(gap or (5, 20)))),
+        races + races % 2,
+        rate,
+        seed,
+        key,
+        EVEN_PAIRS if even else PAIRS,
+    )
     total, console = sum(len(heat.numbers) for heat in heats_of(programme)), Console(stderr=True)
     # Drawn from the loop, and seldom: a thread of its own would make the hands' timers late.
     progress = Progress(

@@ -9,7 +9,7 @@ MAX_REPLAY_BYTES = 128 * 2**20
 
 
 def replay(file: Path) -> None:
-    """Score a replay's races again, and confirm every verdict or name the first that differs."""
+    """Work a replay's results out again, and confirm them all or name the first that differs."""
     from buzzroom.engine.replay import ReplayError, check_replay
     from buzzroom.server.games import installed_games
 
@@ -24,5 +24,7 @@ def replay(file: Path) -> None:
     except ReplayError as error:
         fail(str(error))
     print(
-        f"Confirmed: all {verdicts} verdicts follow from their evidence." if verdicts else "It holds no race."
+        f"Confirmed: all {verdicts} verdicts follow from their evidence."
+        if verdicts
+        else "Confirmed. It holds no race."
     )

@@ -39,7 +39,7 @@ class Session:
         self.game: GameView | None = None
         self.flip = 0
         self.revealed_us = 0
-        """When the last reveal came in."""
+        """When the last reveal came in, or 0 if it came by joining and may be long past."""
         self.room_offset_us: int | None = None
         """The room's clock less ours, if the owner has measured it."""
         self.seated = asyncio.Event()
@@ -56,7 +56,7 @@ class Session:
         self._earlier_reveal_us = 0
         self._away_s: float | None = None
         self._tapped: int | None = None
-        self._leaving = False
+        self._leaving = self._is_catching_up = False
 
     async def open(self) -> None:
         """Returns once the room, and its game if one is running, are known."""
@@ -188,12 +188,13 @@ class Session:
         elif isinstance(event, RoomView):
             self.room = event
             if event.phase == "lobby":
-                self.game = None
+                self.game, self._is_catching_up = None, False
             if event.phase != "playing":
                 self._briefed.set()
         elif isinstance(event, Welcome):
             self.id, self.token, self.room_offset_us = event.you, event.token, None
             self._join = self._join.model_copy(update={"token": event.token})
+            self.revealed_us, self._earlier_reveal_us, self._is_catching_up = 0, 0, True
             self.seated.set()
         elif isinstance(event, Error):
             self._error = event
@@ -205,7 +206,8 @@ class Session:
         flip = getattr(view, "flip", None)
         if isinstance(flip, int) and flip != self.flip:
             self._earlier_reveal_us = self.revealed_us if flip == self.flip + 1 else 0
-            self.flip, self.revealed_us, self._tapped = flip, heard_us, None
+            self.flip, self.revealed_us, self._tapped = flip, 0 if self._is_catching_up else heard_us, None
+        self._is_catching_up = False
 
     def _reveal_time(self, flip: int) -> int | None:
         return {self.flip: self.revealed_us, self.flip - 1: self._earlier_reveal_us}.get(flip) or None

@@ -127,6 +127,8 @@ class Game(ABC):
     """The buzzers that a tap may name. A game without races has none."""
     room_clock: ClassVar[bool] = False
     """Times races from `open_race` on the room's clock, with no false start. For a cue that is spoken."""
+    reflex: ClassVar[bool] = False
+    """Its races take no thought, so their times say how quick a player is, and "Even it out" uses them."""
     max_teams: ClassVar[int] = 0
     """With 2 or more, players can form teams in the lobby."""
     has_secrets: ClassVar[bool] = False
@@ -195,4 +197,19 @@ class Game(ABC):
     @classmethod
     def outcome(cls, view: Any, tap: ScoredTap) -> Outcome | None:
         """For checking replays: what the best tap on this public view comes to, if the view can tell."""
+        return None
+
+    @classmethod
+    def foul(cls, view: Any, tap: ScoredTap) -> str | None:
+        """Why this tap on this public view could not win, in a word. It is marked so, and sets no record."""
+        if tap.false_start:
+            return "false_start"
+        return "foul" if cls.outcome(view, tap) == "foul" else None
+
+    @classmethod
+    def audit(cls, before: Any, verdict: Any, after: Any, present: list[str]) -> str | None:
+        """For checking replays: why one public view cannot follow another, with this verdict or None between.
+
+        `present` are the players whose seats no bot holds.
+        """
         return None

@@ -1,4 +1,4 @@
-"""The replay file: one game's stretch of a journal, and a check of every verdict in it."""
+"""The replay file: one game's stretch of a journal, and a check of every result in it."""
 
 import json
 from collections.abc import Mapping
@@ -6,9 +6,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from buzzroom.engine.chance import Chance
 from buzzroom.engine.game import Game
+from buzzroom.engine.match import records
+from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import one_line
-from buzzroom.engine.messages.events import GameView, RoomSettings, ScoredTap, Verdict
+from buzzroom.engine.messages.events import GameView, Photo, RoomView, ScoredTap, Verdict
 from buzzroom.engine.parsing import explain
 from buzzroom.engine.scoring import FALSE_START_US, MAX_ALLOWANCE_US, rank, reaction_us
 
@@ -16,7 +19,7 @@ FORMAT = 1
 
 
 class ReplayError(Exception):
-    """The file is no replay that can be checked, or a verdict in it does not follow from its evidence."""
+    """The file is no replay that can be checked, or a result in it does not follow from its evidence."""
 
 
 class _Header(BaseModel):
@@ -41,70 +44,136 @@ def replay_file(entries: list[bytes]) -> bytes:
 
 
 def check_replay(data: bytes, games: Mapping[str, type[Game]]) -> int:
-    """How many verdicts the replay holds, if all follow from their evidence."""
+    """How many verdicts the replay holds, if every result follows from its evidence."""
     try:
         if _Header.model_validate_json(data).version > FORMAT:
             raise ReplayError("A newer Buzzroom wrote this replay. Upgrade to check it.")
         replay = _Replay.model_validate_json(data)
         if replay.game not in games:
             raise ReplayError(f"This is a replay of {one_line(replay.game)[:32]}, which is not installed.")
-        return _check_entries([entry.message for entry in replay.entries], games[replay.game])
+        audit = _Audit(games[replay.game])
+        for entry in replay.entries:
+            audit.take(entry.message)
     except ValidationError as error:
         raise ReplayError(f"This is not a Buzzroom replay: {explain(error)}") from None
+    return audit.verdicts
 
 
-class _Room(BaseModel):
-    settings: dict[str, Any]
+class _Audit:
+    """Follows a game's messages in order, and works each result out again."""
 
+    def __init__(self, game: type[Game]) -> None:
+        self.verdicts = 0
+        self._game, self._state = game, MatchState(Chance(""), Chance(""))
+        self._room: RoomView | None = None
+        self._view: GameView | None = None
+        self._verdict: Verdict | None = None
+        """The last verdict, with the taps that have joined it since."""
+        self._raced_view: GameView | None = None
+        self._is_verdict_new = False
 
-def _check_entries(messages: list[dict[str, Any]], game: type[Game]) -> int:
-    settings, view, verdicts = RoomSettings(), None, 0
-    for message in messages:
-        if message.get("type") == "room":
-            chosen = _Room.model_validate(message).settings
-            settings = RoomSettings.model_validate(
-                {name: chosen[name] for name in ("timing", "pace") if name in chosen}
-            )
-        elif message.get("type") == "game":
-            view = game.view_model.model_validate(message)
-        elif message.get("type") == "verdict":
-            verdict, verdicts = Verdict.model_validate(message), verdicts + 1
-            if difference := _difference(verdict, settings, game, view):
-                raise ReplayError(
-                    one_line(f"Verdict {verdicts}, on flip {verdict.flip}, differs: {difference}.")
-                )
-    return verdicts
+    def take(self, message: dict[str, Any]) -> None:
+        subject, difference = "The final result", None
+        match message.get("type"):
+            case "room":
+                room = RoomView.model_validate(message)
+                difference, self._room = self._room_difference(room), room
+            case "game":
+                view = self._game.view_model.model_validate(message)
+                subject = self._verdict_name() if self._is_verdict_new else f"View {view.seq}"
+                difference, self._view, self._is_verdict_new = self._view_difference(view), view, False
+            case "verdict":
+                self._verdict = verdict = self._game.verdict_model.model_validate(message)
+                self.verdicts, self._raced_view, self._is_verdict_new = self.verdicts + 1, self._view, True
+                subject, difference = self._verdict_name(), self._verdict_difference(verdict)
+                records.note_verdict(self._state, verdict)
+            case "photo" if self._verdict:
+                subject = self._verdict_name()
+                difference = self._photo_difference(self._verdict, Photo.model_validate(message))
+        if difference:
+            raise ReplayError(one_line(f"{subject} differs: {difference}."))
 
+    def _verdict_name(self) -> str:
+        return f"Verdict {self.verdicts}, on flip {self._verdict and self._verdict.flip},"
 
-def _difference(
-    verdict: Verdict, settings: RoomSettings, game: type[Game], view: GameView | None
-) -> str | None:
-    if verdict.outcome == "void":
-        return None if verdict.by is None else "it is void, yet names a player"
-    if not verdict.taps or view is None:
-        return "it has no evidence"
-    for tap in verdict.taps:
-        if difference := _score_difference(tap, settings, game):
-            return f"the tap of {tap.id} {difference}"
-    best = min(rank(tap) for tap in verdict.taps)
-    leaders = [tap for tap in verdict.taps if rank(tap) == best]
-    decider = next((tap for tap in leaders if (tap.id, tap.action) == (verdict.by, verdict.action)), None)
-    if decider is None:
-        return f"it names {verdict.by}, but the best tap was that of {leaders[0].id} ({leaders[0].action})"
-    outcome = game.outcome(view, decider)
-    return (
-        None
-        if outcome in (None, verdict.outcome)
-        else f"it says {verdict.outcome}, but the table says {outcome}"
-    )
+    def _room_difference(self, room: RoomView) -> str | None:
+        if room.phase != "over" or self._room is None or self._view is None:
+            return None
+        credited = records.credited(self._state, self._view.winners) if self._room.phase != "over" else []
+        earlier_wins = {player.id: player.wins for player in self._room.players}
+        for player in (player for player in room.players if player.id in earlier_wins):
+            if player.wins != (wins := earlier_wins[player.id] + (player.id in credited)):
+                return f"its winners give {player.id} {wins} wins, not {player.wins}"
+        for record in room.records:
+            if record != records.record_of(self._state, record.id):
+                return f"the races of {record.id} do not add up to their record"
+        return None if room.closest == self._state.closest else "another race was the closest"
 
+    def _view_difference(self, view: GameView) -> str | None:
+        if self._view is None or self._room is None:
+            return None
+        present = [player.id for player in self._room.players if not player.held]
+        if self._view.winners and view.winners != self._view.winners:
+            return "its winners changed after the end"
+        return self._game.audit(self._view, self._verdict if self._is_verdict_new else None, view, present)
 
-def _score_difference(tap: ScoredTap, settings: RoomSettings, game: type[Game]) -> str | None:
-    if not 0 <= tap.allowance_us <= (0 if settings.timing == "arrival" else MAX_ALLOWANCE_US):
-        return f"had an allowance that {settings.timing} timing never gives"
-    reacted_us = reaction_us(tap.arrived_us, tap.claim_us, tap.least_rtt_us, tap.allowance_us)
-    if reacted_us + tap.handicap_us != tap.score_us:
-        return f"scores {reacted_us + tap.handicap_us} µs, not {tap.score_us} µs"
-    if tap.false_start != (settings.pace == "party" and not game.room_clock and reacted_us < FALSE_START_US):
-        return "was no false start" if tap.false_start else "was a false start"
-    return None
+    def _verdict_difference(self, verdict: Verdict) -> str | None:
+        if verdict.outcome == "void":
+            return None if verdict.by is None else "it is void, yet names a player"
+        if not verdict.taps or self._view is None:
+            return "it has no evidence"
+        if difference := self._taps_difference(verdict):
+            return difference
+        best = verdict.taps[0]
+        if (best.id, best.action, best.flip) != (verdict.by, verdict.action, verdict.flip):
+            return f"it names {verdict.by}, but the best tap was that of {best.id} ({best.action})"
+        outcome = self._game.outcome(self._view, best)
+        return (
+            None
+            if outcome in (None, verdict.outcome)
+            else f"it says {verdict.outcome}, but the table says {outcome}"
+        )
+
+    def _photo_difference(self, verdict: Verdict, photo: Photo) -> str | None:
+        new = [tap for tap in photo.taps if tap not in verdict.taps]
+        if len(new) != 1 or len(photo.taps) != len(verdict.taps) + 1 or photo.taps[0] in new:
+            return "its photo finish changes a tap that was already in"
+        if verdict.outcome == "won":
+            records.note_race(self._state, photo.taps, new)
+        self._verdict = verdict.model_copy(update={"taps": photo.taps})
+        return self._taps_difference(photo)
+
+    def _taps_difference(self, race: Verdict | Photo) -> str | None:
+        for tap in race.taps:
+            if difference := self._tap_difference(tap):
+                return f"the tap of {tap.id} {difference}"
+        if race.taps != (ranked := sorted(race.taps, key=rank)):
+            return f"its taps are out of order, and the best was that of {ranked[0].id} ({ranked[0].action})"
+        margin_us = records.margin_us(race.taps)
+        # The first release gave a photo finish with no runner-up a margin of 0.
+        if race.margin_us != margin_us and not (
+            isinstance(race, Photo) and (race.margin_us, margin_us) == (0, None)
+        ):
+            return f"its margin is {margin_us} µs, not {race.margin_us} µs"
+        return (
+            None
+            if race.too_close == records.is_too_close(race.taps)
+            else "it is wrong about being too close to call"
+        )
+
+    def _tap_difference(self, tap: ScoredTap) -> str | None:
+        settings = self._room.settings if self._room else {}
+        if not 0 <= tap.allowance_us <= (0 if settings.get("timing") == "arrival" else MAX_ALLOWANCE_US):
+            return f"had an allowance that {settings.get('timing')} timing never gives"
+        reacted_us = reaction_us(tap.arrived_us, tap.claim_us, tap.least_rtt_us, tap.allowance_us)
+        if reacted_us + tap.handicap_us != tap.score_us:
+            return f"scores {reacted_us + tap.handicap_us} µs, not {tap.score_us} µs"
+        if tap.clamped != (tap.claim_us not in (None, reacted_us)):
+            return "was not clamped" if tap.clamped else "was clamped"
+        has_false_starts = settings.get("pace") != "instant" and not self._game.room_clock
+        if tap.false_start != (has_false_starts and reacted_us < FALSE_START_US):
+            return "was no false start" if tap.false_start else "was a false start"
+        # The first release marked no tap, so only a mark that is there can be wrong.
+        if tap.foul and self._raced_view and tap.foul != self._game.foul(self._raced_view, tap):
+            return f"is wrongly marked {tap.foul}"
+        return None

@@ -49,6 +49,7 @@ declare namespace Wire {
     action: string | null;
     taps: Array<ScoredTap>;
     margin_us: number | null;
+    too_close?: boolean;
     overturned: boolean;
     table: Array<CaperSeat>;
     contestants: Record<string, "grab" | "guard">;
@@ -197,7 +198,8 @@ declare namespace Wire {
     type: "photo";
     flip: number;
     taps: Array<ScoredTap>;
-    margin_us: number;
+    margin_us: number | null;
+    too_close?: boolean;
   }
   interface Pick {
     type: "pick";
@@ -220,6 +222,7 @@ declare namespace Wire {
     reaction_us: number | null;
     wins: number;
     team?: number | null;
+    bot_played?: boolean;
   }
   interface RaceRecord {
     id: string;
@@ -282,6 +285,9 @@ declare namespace Wire {
     score_us: number;
     clamped: boolean;
     false_start: boolean;
+    foul?: string | null;
+    stand_in?: boolean;
+    uncertainty_us?: number;
   }
   interface ShowdownSettings {
     cases?: "spoken" | "typed";
@@ -378,6 +384,7 @@ declare namespace Wire {
     action: string | null;
     taps: Array<ScoredTap>;
     margin_us: number | null;
+    too_close?: boolean;
     overturned: boolean;
   }
   interface Vote {

@@ -40,6 +40,7 @@ class Programme:
     """Races a second, over all rooms."""
     seed: int = 1
     key: str | None = field(default=None, repr=False)
+    pairs: tuple[Pair, ...] = PAIRS
 
 
 class _Heat(NamedTuple):
@@ -58,7 +59,7 @@ class Bench:
             (method, gap_ms, pair): Cell(method=method, gap_ms=gap_ms, pair=name_of(pair))
             for method in programme.methods
             for gap_ms in programme.gaps_ms
-            for pair in PAIRS
+            for pair in programme.pairs
         }
         self._gains_us: list[int] = []
         self._waits_us: list[int] = []
@@ -159,7 +160,10 @@ def heats_of(programme: Programme) -> list[_Heat]:
     """Slow links first, so that no long heat is left to run alone at the end."""
     modes = dict.fromkeys(MODES[method] for method in programme.methods)
     kinds: list[tuple[Mode, Pair, float | None]] = [
-        (mode, pair, gap_ms) for pair in reversed(PAIRS) for mode in modes for gap_ms in programme.gaps_ms
+        (mode, pair, gap_ms)
+        for pair in reversed(programme.pairs)
+        for mode in modes
+        for gap_ms in programme.gaps_ms
     ]
     if "strict" in modes:
         kinds.append(("strict", (WIRED, WIRED), None))

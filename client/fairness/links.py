@@ -1,4 +1,4 @@
-"""The four kinds of link that the bench imitates, and the pairs of them that race."""
+"""The kinds of link that the bench imitates, and the pairs of them that race."""
 
 from random import Random
 from typing import NamedTuple
@@ -29,10 +29,13 @@ class Link(NamedTuple):
 WIRED = Link("wired", 1, 1, 0.3)
 WIFI = Link("wifi", 3, 3, 4, 0.03, 120)
 MOBILE = Link("mobile", 25, 45, 12, 0.02, 200)
+EVEN_MOBILE = Link("even-mobile", 35, 35, 12, 0.02, 200)
 FAR = Link("far", 120, 120, 5, 0.01, 250)
 
 Pair = tuple[Link, Link]
 PAIRS: tuple[Pair, ...] = ((WIFI, WIFI), (WIRED, WIFI), (WIRED, MOBILE), (WIFI, FAR), (MOBILE, FAR))
+# A link that is slower one way puts the room's clock out, so the clock is also tried on these.
+EVEN_PAIRS: tuple[Pair, ...] = ((WIRED, EVEN_MOBILE), (EVEN_MOBILE, EVEN_MOBILE), (EVEN_MOBILE, FAR))
 
 
 def name_of(pair: Pair) -> str:

@@ -16,6 +16,7 @@ from buzzroom.client.clock import Alarm, now_us
 from buzzroom.client.fairness.links import WIFI, Link, Pair
 from buzzroom.client.fairness.proxy import delaying_proxy
 from buzzroom.client.refused import Refused
+from buzzroom.client.room_clock import RoomClock
 from buzzroom.client.rooms import create_room
 from buzzroom.client.session import Session
 from buzzroom.engine.games.caper.messages import CaperView, Flip
@@ -27,7 +28,7 @@ Mode = Literal["arrival", "friendly", "strict", "tv"]
 
 SCREEN = 3
 PROBES = 16
-PROBE_GAP_S = 0.05
+PROBE_GAP_S = 0.15
 PATIENCE_S = 20
 PHOTO_WAIT_S = 1.5
 
@@ -58,7 +59,7 @@ class Track:
         self._url, self._key, self._mode, self._seed = url, key, mode, seed
         self._links: list[Link] = [*pair, pair[0], *([WIFI] if mode == "tv" else [])]
         self._sessions: list[Session] = []
-        self._round_trips_us: dict[int, int] = {}
+        self._clocks = [RoomClock() for _ in self._links]
         self._probes = 0
         self._race = Race((), flip=-1)
         self._failure: Exception | None = None
@@ -102,7 +103,7 @@ class Track:
         return race
 
     async def _synchronise(self) -> None:
-        """As a browser does: of the last 16 probes, the one with the least round trip sets the clock."""
+        """It uses only as many probes as a browser sends on joining."""
         for _ in range(PROBES):
             for session in self._sessions:
                 session.send(Sync(sent_us=now_us()))
@@ -153,10 +154,7 @@ class Track:
                     race.verdict, race.winner = event, places.get(event.by or "")
         elif isinstance(event, Synced):
             self._probes += 1
-            round_trip_us = now_us() - event.sent_us
-            if round_trip_us <= self._round_trips_us.get(place, round_trip_us):
-                self._round_trips_us[place] = round_trip_us
-                self._sessions[place].room_offset_us = event.room_us - event.sent_us - round_trip_us // 2
+            self._sessions[place].room_offset_us = self._clocks[place].sample(event, now_us())
         elif isinstance(event, Error):
             self._failure = Refused.from_error(event)
         self._news.set()

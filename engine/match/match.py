@@ -17,7 +17,7 @@ from buzzroom.engine.match.stage import CallStage, CloseRace, Finish, OpenRace, 
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.match.storing import dump_game, load_game
 from buzzroom.engine.messages.base import Message, Refusal, Settings
-from buzzroom.engine.messages.events import GameView, PausedBy, Photo, Verdict, error_for
+from buzzroom.engine.messages.events import GameView, PausedBy, Photo, ScoredTap, Verdict, error_for
 from buzzroom.engine.messages.requests import Painted, Pass, Tap
 from buzzroom.engine.scoring import Lag, Stamp
 
@@ -38,7 +38,7 @@ class Match:
     ) -> None:
         self.state, self.game, self.lineup = state, game, lineup
         self.revision = 0
-        """Grows whenever the phase, the pause or a finished game's records change."""
+        """Grows whenever something that the `room` message shows of it changes."""
         self.stored_game = dump_game(game) if game else b"null"
         """The game as its last successful call left it."""
         self.calls_that_changed = 0
@@ -46,6 +46,9 @@ class Match:
         self._referee, self._bots = Referee(lineup.settings.timing), Bots()
         self._room_us = self._steps = self._unsent_reveal = 0
         self._views_due = self._last_race_won = False
+        self._public_view: GameView | None = None
+        self._raced_view: GameView | None = None
+        """What the public saw when the last race was decided."""
 
     @property
     def is_running(self) -> bool:
@@ -103,7 +106,9 @@ class Match:
         referee.timing, referee.lags = lineup.settings.timing, lags
         referee.false_starts = lineup.settings.pace == "party"
         referee.entrants = {
-            player: Entrant(person.handicap_ms * MS, remote=person.connected and not person.bot)
+            player: Entrant(
+                person.handicap_ms * MS, person.connected and not person.bot, stand_in=person.absent
+            )
             for player in lineup.players
             if (person := lineup.people[player]).connected or person.absent
         }
@@ -307,7 +312,7 @@ class Match:
                     self._set_pause(None)
                     state.phase, state.winners = "over", winners
                     self.revision += 1
-                    self._keeper.note_win(winners)
+                    self._keeper.note_win(records.credited(state, winners))
 
     # Time.
 
@@ -355,19 +360,35 @@ class Match:
             if stamp.stalled:
                 self.interrupt()
         elif taps := referee.add_to_photo(player, tap, stamp, self._room_us):
+            taps = self._marked(game, taps)
             if self._last_race_won:
-                records.note_race(
-                    self.state, self._keeper, taps, [each for each in taps if each.id == player]
-                )
+                new = [each for each in taps if each.id == player]
+                records.note_race(self.state, taps, new)
+                self._note_reactions(new)
                 self.revision += not self.is_running
-            self._audience.announce(Photo(flip=tap.flip, taps=taps, margin_us=records.margin_us(taps) or 0))
+            margin_us, too_close = records.margin_us(taps), records.is_too_close(taps)
+            self._audience.announce(Photo(flip=tap.flip, taps=taps, margin_us=margin_us, too_close=too_close))
 
     def _run_race(self, game: Game) -> bool:
         for closing, players in self._referee.ask(self._room_us):
             self._audience.tell(players, closing)
         if race := self._referee.decide(self._room_us, self.state.chance):
+            self._raced_view = self._public_view
+            race = race._replace(taps=self._marked(game, race.taps))
             self._call_or_halt(game.decide, race.taps[0], race=race)
         return race is not None
+
+    def _marked(self, game: Game, taps: list[ScoredTap]) -> list[ScoredTap]:
+        fouls = (self._ask(None, game.foul, self._raced_view, tap) for tap in taps)
+        return [
+            tap.model_copy(update={"foul": foul}) if foul else tap
+            for tap, foul in zip(taps, fouls, strict=True)
+        ]
+
+    def _note_reactions(self, taps: list[ScoredTap]) -> None:
+        for tap in taps if self.game and self.game.reflex else ():
+            if (reacted_us := records.reaction_of(tap)) is not None:
+                self._keeper.note_reaction(tap.id, reacted_us)
 
     def _declare(self, verdict: Verdict, race: Result | None) -> None:
         facts: dict[str, Any] = {"game": self.game and self.game.name, "flip": self.state.flip}
@@ -375,11 +396,13 @@ class Match:
             best = race.taps[0]
             facts |= {"flip": best.flip, "by": best.id, "action": best.action, "taps": race.taps}
             facts |= {"margin_us": records.margin_us(race.taps), "overturned": best.id != race.first_in}
+            facts["too_close"] = records.is_too_close(race.taps)
         else:
             self._referee.close()
         verdict = verdict.model_copy(update=facts)
         self.state.race_open, self._last_race_won = False, verdict.outcome == "won"
-        records.note_verdict(self.state, self._keeper, verdict)
+        records.note_verdict(self.state, verdict)
+        self._note_reactions(verdict.taps if self._last_race_won else [])
         self._audience.announce(verdict)
 
     # Views and bots.
@@ -394,7 +417,8 @@ class Match:
         groups: dict[Hashable, list[str]] = {}
         for viewer in self._audience.viewers:
             groups.setdefault(game.view_key(viewer), []).append(viewer)
-        self._audience.announce(self.view(None), reveal, to=groups.pop(None, ()))
+        self._public_view = self.view(None)
+        self._audience.announce(self._public_view, reveal, to=groups.pop(None, ()))
         for viewers in groups.values():
             self._audience.tell(viewers, self.view(viewers[0]), reveal)
 
@@ -422,6 +446,9 @@ class Match:
             self._bots.intents[bot] = Intent(due_us, plan.move)
 
     def _play_bot(self, bot: str, move: Message) -> None:
+        if not self.lineup.people[bot].bot and bot not in self.state.stood_in_for:
+            self.state.stood_in_for.append(bot)
+            self.revision += 1
         with suppress(Refusal):
             self.take(bot, move, BOT_STAMP)
         if isinstance(move, Tap) and not self._referee.live:

@@ -3,7 +3,6 @@
 from statistics import median_low
 
 from buzzroom.engine.durations import SECOND
-from buzzroom.engine.match.lineup import Scorekeeper
 from buzzroom.engine.match.state import MatchState, RaceTally
 from buzzroom.engine.messages.events import ClosestRace, RaceRecord, ScoredTap, Verdict
 
@@ -13,34 +12,60 @@ SLOWEST_REACTION_US = 4 * SECOND
 GAME_REACTIONS = 100
 
 
+def runner_up(taps: list[ScoredTap]) -> ScoredTap | None:
+    """The best of the other taps that could have won, on the same flip."""
+    return next((tap for tap in taps[1:] if not tap.foul and tap.flip == taps[0].flip), None)
+
+
 def margin_us(taps: list[ScoredTap]) -> int | None:
-    """How far the runner-up was behind, if it raced on the same flip."""
-    return taps[1].score_us - taps[0].score_us if len(taps) > 1 and taps[0].flip == taps[1].flip else None
+    return second.score_us - taps[0].score_us if (second := runner_up(taps)) else None
 
 
-def note_verdict(state: MatchState, keeper: Scorekeeper, verdict: Verdict) -> None:
-    if verdict.by is None:
-        return
-    tally = state.tallies.setdefault(verdict.by, RaceTally())
-    if verdict.outcome == "won":
-        tally.won += 1
-        note_race(state, keeper, verdict.taps, new=verdict.taps)
-    else:
-        tally.fouls += 1
+def is_too_close(taps: list[ScoredTap]) -> bool:
+    """Whether the errors of the two clocks could have changed the order."""
+    second = runner_up(taps)
+    return (
+        second is not None
+        and second.score_us - taps[0].score_us < taps[0].uncertainty_us + second.uncertainty_us
+    )
 
 
-def note_race(state: MatchState, keeper: Scorekeeper, taps: list[ScoredTap], new: list[ScoredTap]) -> None:
+def reaction_of(tap: ScoredTap) -> int | None:
+    """The tap's time, if it says how quick its player is."""
+    reacted_us = tap.score_us - tap.handicap_us
+    return (
+        None
+        if tap.false_start or tap.foul or tap.stand_in or reacted_us > SLOWEST_REACTION_US
+        else reacted_us
+    )
+
+
+def credited(state: MatchState, winners: list[str]) -> list[str]:
+    """The winners, less one whose last race a bot won for them."""
+    return [winner for winner in winners if winner != state.won_by_stand_in]
+
+
+def note_verdict(state: MatchState, verdict: Verdict) -> None:
+    is_won, by_stand_in = verdict.outcome == "won", bool(verdict.taps) and verdict.taps[0].stand_in
+    state.won_by_stand_in = verdict.by if is_won and by_stand_in else None
+    if verdict.by and not by_stand_in:
+        tally = state.tallies.setdefault(verdict.by, RaceTally())
+        tally.won += is_won
+        tally.fouls += not is_won
+    if is_won:
+        note_race(state, verdict.taps, new=verdict.taps)
+
+
+def note_race(state: MatchState, taps: list[ScoredTap], new: list[ScoredTap]) -> None:
     """Takes in a race that was won. Of its taps, `new` have not been counted yet."""
     for tap in new:
-        reacted_us = tap.score_us - tap.handicap_us
-        if not tap.false_start and reacted_us <= SLOWEST_REACTION_US:
-            keeper.note_reaction(tap.id, reacted_us)
-            tally = state.tallies.setdefault(tap.id, RaceTally())
-            if len(tally.reactions_us) < GAME_REACTIONS:
-                tally.reactions_us.append(reacted_us)
-    margin = margin_us(taps)
-    if margin is not None and (state.closest is None or margin < state.closest.margin_us):
-        state.closest = ClosestRace(winner=taps[0].id, runner_up=taps[1].id, margin_us=margin)
+        tally = state.tallies.setdefault(tap.id, RaceTally())
+        if (reacted_us := reaction_of(tap)) is not None and len(tally.reactions_us) < GAME_REACTIONS:
+            tally.reactions_us.append(reacted_us)
+    if (second := runner_up(taps)) and not (taps[0].stand_in or second.stand_in):
+        margin = second.score_us - taps[0].score_us
+        if state.closest is None or margin < state.closest.margin_us:
+            state.closest = ClosestRace(winner=taps[0].id, runner_up=second.id, margin_us=margin)
 
 
 def usual_us(reactions_us: list[int]) -> int | None:

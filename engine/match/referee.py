@@ -68,6 +68,7 @@ class Entrant:
     handicap_us: int = 0
     remote: bool = True
     """False for a bot, which has no network to blame."""
+    stand_in: bool = False
 
 
 @dataclass(slots=True)
@@ -310,6 +311,9 @@ class Referee:
             score_us=reacted_us + press.entrant.handicap_us,
             clamped=claim_us is not None and claim_us != reacted_us,
             false_start=self.false_starts and reacted_us < press.reveal.false_start_us,
+            stand_in=press.entrant.stand_in,
+            # All of a round trip may have been spent one way, and no probe can see that.
+            uncertainty_us=0 if press.reveal.cue is Cue.PHONE or not allowed_us else press.lag.least_us // 2,
         )
 
 

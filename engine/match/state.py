@@ -32,6 +32,10 @@ class MatchState:
     winners: list[str] = field(default_factory=list)
     tallies: dict[str, RaceTally] = field(default_factory=dict)
     closest: ClosestRace | None = None
+    stood_in_for: list[str] = field(default_factory=list)
+    """The players for whom a bot has moved in this game."""
+    won_by_stand_in: str | None = None
+    """The player for whom a bot won the last race, if one did."""
 
     def cleared(self) -> "MatchState":
         """The state in the lobby, with only what carries over from one game to the next."""

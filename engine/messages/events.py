@@ -58,6 +58,7 @@ class Player(Model):
     reaction_us: int | None = Field(None, description="The median of recent reactions.")
     wins: int = Field(0, description="Games won in this room.")
     team: int | None = Field(None, exclude_if=not_, description="From 1. Left out for a player in no team.")
+    bot_played: bool = Field(False, exclude_if=not_, description="A bot has moved for them in this game.")
 
 
 class Spectator(Model):
@@ -156,6 +157,11 @@ class ScoredTap(Model):
     score_us: int = Field(description="The reaction that the server accepts, plus the handicap.")
     clamped: bool
     false_start: bool
+    foul: str | None = Field(None, exclude_if=not_, description="Why this tap could not have won, if so.")
+    stand_in: bool = Field(False, exclude_if=not_, description="A bot tapped for a player who was away.")
+    uncertainty_us: int = Field(
+        0, exclude_if=not_, description="On the room's clock: how far this device's clock could be out."
+    )
 
 
 class Verdict(Message):
@@ -169,7 +175,8 @@ class Verdict(Message):
     by: str | None = None
     action: str | None = None
     taps: list[ScoredTap] = Field(default_factory=list, description="Best first.")
-    margin_us: int | None = Field(None, description="To the runner-up; 0 means a tie that was drawn.")
+    margin_us: int | None = Field(None, description="To the next tap with no `foul`; 0 is a drawn tie.")
+    too_close: bool = Field(False, exclude_if=not_, description="The margin is within the uncertainty.")
     overturned: bool = Field(False, description="Another tap reached the server first.")
 
 
@@ -183,7 +190,8 @@ class Photo(Message):
     type: Literal["photo"] = "photo"
     flip: int
     taps: list[ScoredTap]
-    margin_us: int
+    margin_us: int | None
+    too_close: bool = Field(False, exclude_if=not_)
 
 
 class Synced(Message):

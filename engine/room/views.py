@@ -25,7 +25,7 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
         game=state.game,
         phase=match.state.phase,
         host=state.host,
-        players=[_player(member) for member in players],
+        players=[_player(member, match) for member in players],
         spectators=[
             Spectator(id=member.id, name=member.name, connected=member.connected, queued=member.queued)
             for member in state.members
@@ -48,7 +48,7 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
     )
 
 
-def _player(member: Member) -> Player:
+def _player(member: Member, match: Match) -> Player:
     return Player(
         id=member.id,
         name=member.name,
@@ -60,4 +60,5 @@ def _player(member: Member) -> Player:
         reaction_us=records.usual_us(member.reactions_us),
         wins=member.wins,
         team=member.team,
+        bot_played=member.id in match.state.stood_in_for,
     )

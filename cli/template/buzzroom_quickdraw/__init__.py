@@ -38,6 +38,7 @@ class Quickdraw(engine.Game):
     view_model = View
     moves = (Ready,)
     actions = ("press",)
+    reflex = True
 
     rounds_left: int
     scores: dict[str, int]

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game, Plan, Stage
-from buzzroom.engine.games.caper import bot
+from buzzroom.engine.games.caper import audit, bot
 from buzzroom.engine.games.caper.cards import ACTIONS, FACES, Face
 from buzzroom.engine.games.caper.messages import CaperCard, CaperSettings, CaperVerdict, CaperView, Flip, Foul
 from buzzroom.engine.games.caper.table import Table, challenge, foul_in
@@ -39,6 +39,7 @@ class Caper(Game):
     verdict_model = CaperVerdict
     moves = (Flip,)
     actions = ACTIONS
+    reflex = True
 
     table: Table
     auto_flip: bool
@@ -138,7 +139,19 @@ class Caper(Game):
 
     @classmethod
     def outcome(cls, view: CaperView, tap: ScoredTap) -> Outcome:
-        return "foul" if _foul(bot.tops_in(view), view.flip, tap) else "won"
+        return "foul" if cls.foul(view, tap) else "won"
+
+    @classmethod
+    def foul(cls, view: CaperView, tap: ScoredTap) -> Foul | None:
+        return _foul(bot.tops_in(view), view.flip, tap)
+
+    @classmethod
+    def audit(
+        cls, before: CaperView, verdict: CaperVerdict | None, after: CaperView, present: list[str]
+    ) -> str | None:
+        if verdict and verdict.taps and verdict.reason != (reason := cls.foul(before, verdict.taps[0])):
+            return f"its reason should be {reason}"
+        return audit.difference(before, verdict, after)
 
     def _reveal(self, stage: Stage) -> None:
         self.flipped, self.overtaken, self.redealt = self.table.flipper.id, None, False

@@ -10,7 +10,7 @@ from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game, Plan, Stage
-from buzzroom.engine.games.showdown import bot
+from buzzroom.engine.games.showdown import audit, bot
 from buzzroom.engine.games.showdown.messages import (
     Advance,
     Argument,
@@ -228,6 +228,12 @@ class Showdown(Game):
     @classmethod
     def bot(cls, view: ShowdownView, me: str, level: BotLevel, chance: Chance) -> Plan | None:
         return bot.plan(view, me, chance)
+
+    @classmethod
+    def audit(
+        cls, before: ShowdownView, verdict: None, after: ShowdownView, present: list[str]
+    ) -> str | None:
+        return audit.difference(before, after, present)
 
     @classmethod
     def minutes(cls, settings: ShowdownSettings, players: int) -> int:
