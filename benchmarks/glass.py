@@ -15,7 +15,9 @@ from random import Random
 from statistics import median, quantiles
 
 ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT))
+sys.path[:0] = [str(ROOT), str(ROOT / "scripts")]
+
+from programs import search_path  # noqa: E402
 
 from benchmarks.glass_rig.devices import DEVICES, TV, Device, chromium  # noqa: E402
 from benchmarks.glass_rig.screen import Hand, Reaction, hurry, react, rest_finger_on  # noqa: E402
@@ -128,11 +130,11 @@ async def duel(url: str, rig: ProcessPoolExecutor, mode: str, races: int) -> dic
                 redone += 1
                 continue
             counted, won = counted + 1, won + (race.winner == 0)
-            clamped += bool(race.taps[0] and race.taps[0].clamped)
+            clamped += race.taps[0] is None or race.taps[0].clamped
     return {
         "slow_hand_won": won,
         "races": counted,
-        "slow_hand_clamped": clamped,
+        "slow_hand_clamped_or_too_late": clamped,
         "redone_for_the_rigs_timing": redone,
     }
 
@@ -158,8 +160,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - {*DEVICES, *DUELS}:
         parser.error(f"there is no part named {min(unknown)}")
-    # scripts/test puts geckodriver here.
-    os.environ["PATH"] += os.pathsep + str(ROOT / ".venv/conda/bin")
+    os.environ["PATH"] = search_path()
     sizes = (arguments.parts or [*DEVICES, *DUELS], max(arguments.samples, 2), arguments.races)
     if arguments.url:
         asyncio.run(main(arguments.url, *sizes))

@@ -73,9 +73,20 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   redraw(delayMs?: number): void;
 }
 
+/** New content for the element that the selector `within` finds, which must be positioned and in view. */
+interface Part {
+  within: string;
+  content: Child;
+}
+
 /** What `game.js` exports. Only `render` is required. */
 interface GameModule {
   render(table: Table): Child;
+  /**
+   * The least that a race needs drawn. On a reveal the shell draws this first, and calls `render` once
+   * it is showing, so that a slow phone is hardly later.
+   */
+  reveal?(table: Table): Part | null;
   /** A style sheet beside the module. Scope its rules to `.game-<name>`, which is around all that it draws. */
   stylesheet?: string;
   /** The catalogues in `locales/`; the first is the fallback. Keys start with the game's name. */

@@ -35,6 +35,7 @@ function listen(state) {
   function on(types, listener) {
     for (const type of types.split(" ")) addEventListener(type, listener);
   }
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => state.frames.catchUp(), true);
   addEventListener("keydown", pressShortcut);
   addEventListener("keydown", (event) => pressSeatKey(state, event));
   // Any button's request may be refused.

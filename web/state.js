@@ -1,6 +1,7 @@
 // The client's one state value. `main.js` makes it, and every page and dialog is a function of it.
 
 import { GameModules } from "./kit/modules.js";
+import { FrameClock } from "./timing/frames.js";
 import { PressClock } from "./timing/presses.js";
 import { StayAwake } from "./ui/awake.js";
 import { Display } from "./ui/display.js";
@@ -21,6 +22,7 @@ export class State {
     this.speaker = new Speaker(device.storage, redraw);
     this.awake = new StayAwake();
     this.presses = new PressClock(device);
+    this.frames = new FrameClock();
     this.modules = new GameModules(words, redraw);
 
     this.isCreatingRoom = false;

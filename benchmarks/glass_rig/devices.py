@@ -4,7 +4,7 @@ import asyncio
 import os
 import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,9 +39,8 @@ class Device:
     async def join(self, url: str, name: str) -> None:
         await self.open(url)
         await self.wait_for("[name=name]")
-        await self.run(
-            f"document.querySelector('[name=name]').value = {name!r}; document.querySelector('.primary').click()"
-        )
+        await self.run(f"document.querySelector('[name=name]').value = {name!r}")
+        await self.run("document.querySelector('.primary').click()")
         await self.wait_for(".lobby")
 
     async def locate(self, selector: str) -> Spot:
@@ -94,15 +93,11 @@ async def selenium(name: str) -> AsyncIterator[Device]:
         driver: Any
         if name == "firefox":
             options = webdriver.FirefoxOptions()
-            options.binary_location = str(
-                Path(shutil.which("firefox-esr") or shutil.which("firefox") or "").resolve()
-            )
+            options.binary_location = _firefox()
             driver = webdriver.Firefox(
                 options, webdriver.FirefoxService(shutil.which("geckodriver"), env=environment)
             )
         else:
-            # Without a graphics card, its compositor would run on an emulated one.
-            environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"
             service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
             driver = webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
         with driver:
@@ -114,7 +109,11 @@ async def selenium(name: str) -> AsyncIterator[Device]:
             )
 
 
-DEVICES = {
+def _firefox() -> str:
+    return str(Path(shutil.which("firefox-esr") or shutil.which("firefox") or "").resolve())
+
+
+DEVICES: dict[str, Callable[[], AbstractAsyncContextManager[Device]]] = {
     "chromium": chromium,
     "slow-chromium": lambda: chromium(is_slow=True),
     "firefox": lambda: selenium("firefox"),

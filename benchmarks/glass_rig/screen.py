@@ -62,7 +62,7 @@ def virtual_screen(width: int, height: int) -> Iterator[Screen]:
 
 
 def hurry(pid: int = 0) -> None:
-    """Puts a process before the browsers, as a real panel and finger are. Without root, the rig is noisier."""
+    """Puts a process before the browsers, as a real panel and finger are. That takes root."""
     with suppress(PermissionError):
         os.sched_setscheduler(pid, os.SCHED_FIFO, os.sched_param(10))
 
@@ -133,9 +133,4 @@ def _row(buffer: mmap.mmap, spot: Spot) -> slice:
 
 
 def _has_changed(before: bytes, now: bytes) -> bool:
-    if before == now:
-        return False
-    changed = sum(
-        any(abs(before[at + part] - now[at + part]) > 16 for part in range(3)) for at in range(0, len(now), 4)
-    )
-    return changed > WATCHED / 2
+    return sum(before[at : at + 3] != now[at : at + 3] for at in range(0, len(now), 4)) > WATCHED / 2

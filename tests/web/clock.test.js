@@ -27,6 +27,10 @@ test("the quickest round trip sets the clock, in both directions", () => {
   assert.equal(clock.localMs(ROOM_AHEAD_US + 7000), 7);
 });
 
+test("the quickest way up and the quickest way down need not be one probe's", () => {
+  assert.equal(sampled([10, 40], [70, 10], [30, 30], [25, 90]).clock.roomUs(0), ROOM_AHEAD_US);
+});
+
 test("a clock that slept knows nothing", () => {
   const { device, clock } = sampled(EVEN, EVEN, EVEN, EVEN);
   device.sleptMs = 500;
@@ -53,7 +57,7 @@ for (const [need, room] of Object.entries({
     };
     assert.equal(probesIn(41_000), 10);
     device.socket.hear(roomView(room));
-    assert.equal(probesIn(1250), 8);
+    assert.equal(probesIn(2450), 16);
     assert.equal(probesIn(42_000), 20);
   });
 }

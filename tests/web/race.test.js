@@ -8,7 +8,8 @@ const TV = { tv: "s1", screens: ["s1"] };
 function reveal({ device, session }, flip = 1) {
   device.socket.hear({ type: "game", flip, live: true });
   device.advance(20);
-  session.race.painted(device.now, session.room.tv === session.you);
+  const drawn = session.race.drawing(device.now - 15);
+  if (drawn) session.race.painted(drawn, device.now, session.room.tv === session.you);
 }
 
 function tapAfter({ device, session }, ms) {
@@ -23,6 +24,13 @@ test("a tap is timed from the paint, and a second one on that reveal is not sent
   reveal(phone);
   tapAfter(phone, 250);
   assert.deepEqual(tapAfter(phone, 30), [{ ...untimed, reaction_us: 250_000 }]);
+});
+
+test("a tap on a reveal whose paint is never reported is timed from its drawing", () => {
+  const phone = seated();
+  phone.device.socket.hear({ type: "game", flip: 1, live: true });
+  phone.session.race.drawing(phone.device.now);
+  assert.deepEqual(tapAfter(phone, 250), [{ ...untimed, reaction_us: 250_000 }]);
 });
 
 test("a press from before the latest paint answers the reveal before", () => {
@@ -111,9 +119,10 @@ test("on the room's clock, phones and big screens alike show the live game", () 
 
 test("the TV reports each paint once, on the room's clock", () => {
   const tv = seated({ tv: "p1", screens: ["p1"] }, { slot: "screen" });
-  tv.session.race.painted(tv.device.now, true);
+  tv.device.advance(3000);
+  assert.equal(tv.session.race.drawing(tv.device.now), null);
   reveal(tv);
-  tv.session.race.painted(tv.device.now + 16, true);
+  assert.equal(tv.session.race.drawing(tv.device.now + 16), null);
   const at_us = tv.device.now * 1000 + ROOM_AHEAD_US;
   assert.deepEqual(tv.device.socket.said("painted"), [{ type: "painted", flip: 1, at_us }]);
 });

@@ -40,8 +40,11 @@ export function openWarmUp(state) {
   display.openDialog(t("warmUp"), () => {
     const now = performance.now();
     const shown = now >= attempt.dueMs;
-    if (shown) attempt.shownMs = Math.min(attempt.shownMs, now);
-    else display.redraw(attempt.dueMs - now);
+    if (!shown) display.redraw(attempt.dueMs - now);
+    else if (attempt.shownMs === Infinity) {
+      const cue = Object.assign(attempt, { shownMs: now });
+      state.frames.stamp((shownMs) => Object.assign(cue, { shownMs }));
+    }
     /** @type {Kit} */
     const kit = { h, t, buzzer: (action, look) => buzzer(state, action, look, press) };
     const drill = state.game?.warmUp?.(kit, attempt.chance, shown);

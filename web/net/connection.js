@@ -5,7 +5,7 @@ import { clockGapMs, jumpedSince, RoomClock } from "../timing/clock.js";
 const TICK_MS = 150;
 const CLOCK_PROBE_MS = 2000;
 const QUIET_MS = 4000;
-const BURST_PROBES = 8;
+const BURST_PROBES = 16;
 const DEAD_AFTER_MS = 5000;
 const DEAD_AFTER_WAKING_MS = 1000;
 const LONGEST_BACKOFF_MS = 4000;
@@ -121,6 +121,7 @@ export class Connection {
   keepTime(wanted) {
     // Samples from before it was needed may have drifted.
     if (wanted && !this.keepsTime) this.resync();
+    if (!wanted) this.burst = 0;
     this.keepsTime = wanted;
   }
 

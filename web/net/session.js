@@ -18,7 +18,12 @@ const TRIES_BEFORE_ADVICE = 2;
 export const savedToken = ({ storage }, code, slot) => storage.get(`token:${code}:${slot}`);
 
 /** @param {Wire.Verdict} verdict @param {Wire.Photo} photo A slower hand has landed since. */
-export const withPhoto = (verdict, { taps, margin_us }) => ({ ...verdict, taps, margin_us });
+export const withPhoto = (verdict, { taps, margin_us, too_close }) => ({
+  ...verdict,
+  taps,
+  margin_us,
+  too_close,
+});
 
 export class Session {
   /**

@@ -5,6 +5,7 @@ import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
 import { fault, playArea } from "../kit/frames.js";
+import { drawReveal, stampReveal } from "../kit/reveal.js";
 import { liveTable } from "../kit/table.js";
 import { Session } from "../net/session.js";
 import { logo } from "../ui/art.js";
@@ -30,11 +31,18 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
   const { display, words, speaker, device } = state;
   let gamesSeen = 0;
   let wasHost = false;
+  let knowsOfBot = false;
   const session = new Session(device, code, slot, join, (change) => {
     const { room, verdict, error, isHost } = session;
     // The host's dialogs would only be refused now.
     if (wasHost && !isHost) display.closeDialog();
     wasHost = isHost;
+    if (change === "room") {
+      const botPlayed = !!room?.players.find(({ id }) => id === session.you)?.bot_played;
+      if (botPlayed && !knowsOfBot) display.notify(state.t("botPlayed"));
+      knowsOfBot = botPlayed;
+    }
+    if (change === "reveal" && session.showsLive) return drawReveal(state);
     display.redraw();
     if (change === "welcome") {
       for (const message of opening.splice(0)) session.send(message);
@@ -44,8 +52,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       gamesSeen = room.games;
       state.replay = null;
       display.closeDialog();
-    } else if (change === "reveal" && session.showsLive) speaker.play("flip");
-    else if (change === "verdict" && verdict) soundVerdict(state, verdict);
+    } else if (change === "verdict" && verdict) soundVerdict(state, verdict);
     else if (change === "error" && error && !MERELY_LATE.includes(error.code))
       display.notify(words.explain(error));
     else if (change === "ended" && error) {
@@ -60,7 +67,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
   if (slot === "screen") speaker.unlock();
   display.show(
     () => (session.room ? roomPage(state) : joining(state)),
-    (atMs) => session.room && state.game && session.race.painted(atMs, session.room.tv === session.you),
+    () => session.room && stampReveal(state),
   );
   session.start();
 }

@@ -2,7 +2,7 @@
 
 /** @typedef {import("../device/device.js").Device} Device */
 
-const SAMPLES_KEPT = 16;
+const SAMPLES_KEPT = 32;
 const SAMPLES_NEEDED = 4;
 const JUMP_MS = 100;
 
@@ -17,7 +17,7 @@ export class RoomClock {
   /** @param {Device} device */
   constructor(device) {
     this.device = device;
-    /** @type {{roundTripUs: number, offsetUs: number, gapMs: number}[]} */
+    /** @type {{leastUs: number, mostUs: number, gapMs: number}[]} */
     this.samples = [];
     this.sinceUs = 0;
   }
@@ -31,10 +31,10 @@ export class RoomClock {
   /** @param {Wire.Synced} answer @param {number} arrivedMs */
   sample({ sent_us, room_us }, arrivedMs) {
     if (sent_us < this.sinceUs) return;
-    const roundTripUs = arrivedMs * 1000 - sent_us;
+    // The server read its clock at some moment between the sending and the arrival.
     const sample = {
-      roundTripUs,
-      offsetUs: room_us - sent_us - roundTripUs / 2,
+      leastUs: room_us - arrivedMs * 1000,
+      mostUs: room_us - sent_us,
       gapMs: clockGapMs(this.device),
     };
     this.samples = [...this.samples, sample].slice(-SAMPLES_KEPT);
@@ -44,10 +44,11 @@ export class RoomClock {
     return this.samples.length >= SAMPLES_NEEDED && !jumpedSince(this.device, this.samples[0].gapMs);
   }
 
-  /** Room time less this device's time, by the sample that had the least room for error. */
+  /** Room time less this device's time. The quickest trip up and the quickest down are seldom one probe's. */
   get offsetUs() {
     if (!this.inSync) return null;
-    return this.samples.reduce((best, each) => (each.roundTripUs < best.roundTripUs ? each : best)).offsetUs;
+    const leastUs = Math.max(...this.samples.map((each) => each.leastUs));
+    return (leastUs + Math.min(...this.samples.map((each) => each.mostUs))) / 2;
   }
 
   /** @param {number} localMs */

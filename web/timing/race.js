@@ -65,12 +65,20 @@ export class Race {
     this.cancelPass();
   }
 
-  /** @param {number} atMs @param {boolean} isTv */
-  painted(atMs, isTv) {
+  /** The latest reveal, if this is the first frame to draw it. From now on a press answers it.
+   * @param {number} atMs */
+  drawing(atMs) {
     const [reveal] = this.reveals;
-    if (!reveal || reveal.paintedMs !== null) return;
+    if (!reveal || reveal.paintedMs !== null) return null;
     reveal.paintedMs = atMs;
-    const at_us = isTv && this.trusts(reveal) ? this.clock.roomUs(atMs) : undefined;
+    return reveal;
+  }
+
+  /** A better time for when it showed. The TV reports its last and best.
+   * @param {Reveal} reveal @param {number} atMs @param {boolean} report */
+  painted(reveal, atMs, report) {
+    reveal.paintedMs = atMs;
+    const at_us = report && this.trusts(reveal) ? this.clock.roomUs(atMs) : undefined;
     if (at_us !== undefined) this.send({ type: "painted", flip: reveal.flip, at_us });
   }
 

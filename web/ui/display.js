@@ -12,24 +12,25 @@ export class Display {
   constructor(root, t) {
     this.root = root;
     this.t = t;
-    /** @type {{draw: () => Child, painted?: (atMs: number) => void} | null} */
+    /** @type {{draw: () => Child, drawn?: () => void} | null} */
     this.page = null;
     /** @type {Dialog | null} */
     this.dialog = null;
     this.notice = { text: "", timer: 0 };
     this.frame = 0;
+    this.isHeld = false;
     this.later = { timer: 0, atMs: Infinity };
   }
 
-  /** @param {() => Child} draw @param {(atMs: number) => void} [painted] Told of each frame. */
-  show(draw, painted) {
-    this.page = { draw, painted };
+  /** @param {() => Child} draw @param {() => void} [drawn] Called in each frame that draws the page. */
+  show(draw, drawn) {
+    this.page = { draw, drawn };
     this.closeDialog();
   }
 
   redraw(delayMs = 0) {
     if (delayMs <= 0) {
-      this.frame ||= requestAnimationFrame(() => this.paint());
+      if (!this.isHeld) this.frame ||= requestAnimationFrame(() => this.paint());
       return;
     }
     // Only the soonest matters: that frame asks again for whatever comes later.
@@ -41,6 +42,29 @@ export class Display {
       this.redraw();
     }, delayMs);
     this.later = { timer, atMs };
+  }
+
+  /** Draws into one element at once, and nothing else until `release`. Gives the element, if it could.
+   * @param {() => Part | null | undefined} describe */
+  drawPart(describe) {
+    // A part is right only on a page that is otherwise up to date.
+    if (this.frame || this.isHeld) return null;
+    try {
+      const part = describe();
+      const element = part && this.root.querySelector(part.within);
+      if (!part || !element) return null;
+      patch(element, part.content);
+      this.isHeld = true;
+      return element;
+    } catch (error) {
+      console.error(error);
+      return null;
+    }
+  }
+
+  release() {
+    this.isHeld = false;
+    this.redraw();
   }
 
   /** @param {string} title @param {() => Child} draw */
@@ -69,10 +93,7 @@ export class Display {
     if (!page) return;
     const toast = h("div.toasts", { role: "alert" }, notice.text && h("p.toast", notice.text));
     patch(root, [page.draw(), dialog ? this.sheet(dialog, toast) : toast]);
-    if (!page.painted) return;
-    // Laying out first keeps a slow phone's layout time out of its player's reaction.
-    root.getBoundingClientRect();
-    page.painted(performance.now());
+    page.drawn?.();
   }
 
   /** @param {Dialog} dialog @param {Child} toast */

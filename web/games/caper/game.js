@@ -30,7 +30,7 @@ export function render(table) {
   return h(
     "div.caper",
     {
-      class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"}`,
+      class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"} ${freezeMs > 0 ? "frozen" : ""}`,
       "data-flip": view.flip,
       "data-seats": view.seats.length,
     },
@@ -49,6 +49,15 @@ export function render(table) {
         )
       : h("div.caper-stage", prize(table), verdictCard(table)),
   );
+}
+
+/** @param {CaperTable} table */
+export function reveal(table) {
+  const { view } = table;
+  const top = view.seats.find(({ id }) => id === view.flipped)?.top;
+  // While a verdict's table is still up, the other piles are out of date too.
+  const within = `.caper:not(.frozen) [data-seat="${view.flipped}"] .caper-top`;
+  return top ? { within, content: card(table, top) } : null;
 }
 
 /** @param {CaperTable} table @param {Wire.CaperSeat} seat @param {boolean} frozen */
@@ -70,7 +79,10 @@ function seatPlace(table, seat, frozen) {
     table.player(seat.id),
     h(
       "div.caper-pile",
-      top ? (showsLive || looksBack ? card(table, top) : cardBack(table)) : emptySpot(table),
+      h(
+        "div.caper-top",
+        top ? (showsLive || looksBack ? card(table, top) : cardBack(table)) : emptySpot(table),
+      ),
     ),
     h(
       "div.caper-counts",

@@ -1,0 +1,81 @@
+// When a frame reached the glass. A slow device takes tens of milliseconds from a page's last work to its
+// pixels, and that is not its player's time.
+
+// A presentation time that takes longer than this to come is given up on.
+const PATIENCE_MS = 400;
+
+/** @typedef {(atMs: number, isFinal: boolean) => void} Told */
+
+export class FrameClock {
+  constructor() {
+    this.count = 0;
+    /** Those who wait for a presentation time, by their beacon's name. @type {Map<string, Told>} */
+    this.waiting = new Map();
+    /** @type {Element | null} */
+    this.beacon = null;
+    const isReported = PerformanceObserver.supportedEntryTypes.includes("element");
+    this.observer = isReported ? new PerformanceObserver((list) => this.accept(list.getEntries())) : null;
+    this.observer?.observe({ type: "element" });
+  }
+
+  /** Times the frame that is being drawn. `told` gets better and better times for it, and then a final one.
+   * @param {Told} told */
+  stamp(told) {
+    this.follow(this.mark(document.body), told);
+  }
+
+  /** The same for the next frame, if all that changes in it is inside one element.
+   * @param {Element} changed @param {Told} told */
+  stampNext(changed, told) {
+    const name = this.mark(changed);
+    requestAnimationFrame(() => this.follow(name, told));
+  }
+
+  /** A browser reports when a new text was presented, so one is drawn that is too faint to see.
+   * @param {Element} parent */
+  mark(parent) {
+    const name = `frame ${++this.count}`;
+    if (this.observer) {
+      this.beacon?.remove();
+      this.beacon = Object.assign(document.createElement("div"), { className: "beacon", textContent: "." });
+      this.beacon.setAttribute("elementtiming", name);
+      this.beacon.setAttribute("aria-hidden", "true");
+      parent.append(this.beacon);
+    }
+    return name;
+  }
+
+  /** @param {string} name @param {Told} told */
+  follow(name, told) {
+    this.waiting.set(name, told);
+    told(performance.now(), false);
+    // With no report, the best stand-in is the start of the next frame, which waits for this one to be drawn.
+    requestAnimationFrame(() => {
+      const atMs = performance.now();
+      if (!this.observer) return this.settle(name, atMs);
+      this.waiting.get(name)?.(atMs, false);
+      setTimeout(() => this.settle(name, atMs), PATIENCE_MS);
+    });
+  }
+
+  /** Takes in the times that the browser has and has not yet delivered. A press needs them now. */
+  catchUp() {
+    this.accept(this.observer?.takeRecords() ?? []);
+  }
+
+  /** @param {PerformanceEntry[]} entries */
+  accept(entries) {
+    for (const entry of /** @type {(PerformanceEntry & {identifier: string, renderTime: number})[]} */ (
+      entries
+    )) {
+      if (entry.renderTime > 0) this.settle(entry.identifier, entry.renderTime);
+    }
+  }
+
+  /** @param {string} name @param {number} atMs */
+  settle(name, atMs) {
+    const told = this.waiting.get(name);
+    this.waiting.delete(name);
+    told?.(atMs, true);
+  }
+}
