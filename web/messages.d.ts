@@ -113,6 +113,8 @@ declare namespace Wire {
     locked?: boolean | null;
     password?: string | null;
     hide_code?: boolean | null;
+    admit_screen?: boolean;
+    readmit?: boolean;
   }
   interface EndGame {
     type: "end_game";
@@ -142,6 +144,9 @@ declare namespace Wire {
     seat: string;
     to: string;
   }
+  interface GotIt {
+    type: "got_it";
+  }
   interface Hand {
     challengers: Array<Card>;
     twists: Array<Card>;
@@ -162,11 +167,16 @@ declare namespace Wire {
     host_token?: string | null;
     password?: string | null;
     keyboard?: string | null;
+    device?: string | null;
     heartbeat?: boolean;
   }
   type JsonValue = unknown;
   interface Leave {
     type: "leave";
+  }
+  interface LessonView {
+    ready: Array<string>;
+    starts_in_ms: number | null;
   }
   interface Links {
     type: "links";
@@ -223,6 +233,7 @@ declare namespace Wire {
     wins: number;
     team?: number | null;
     bot_played?: boolean;
+    claims?: string | null;
   }
   interface RaceRecord {
     id: string;
@@ -249,6 +260,8 @@ declare namespace Wire {
     timing?: "friendly" | "strict" | "arrival";
     pace?: "party" | "instant";
     display?: "tv" | "phones";
+    lesson?: boolean;
+    phone_host?: boolean;
   }
   interface RoomView {
     type: "room";
@@ -271,6 +284,9 @@ declare namespace Wire {
     games: number;
     records: Array<RaceRecord>;
     closest: ClosestRace | null;
+    lesson?: LessonView | null;
+    owner?: string | null;
+    removed?: number;
     room_clock?: boolean;
   }
   interface ScoredTap {
@@ -339,6 +355,7 @@ declare namespace Wire {
     name: string;
     connected: boolean;
     queued: boolean;
+    claims?: string | null;
   }
   interface Start {
     type: "start";
@@ -351,6 +368,9 @@ declare namespace Wire {
     type: "synced";
     sent_us: number;
     room_us: number;
+  }
+  interface TakeControls {
+    type: "take_controls";
   }
   interface Tap {
     type: "tap";

@@ -60,15 +60,15 @@ class Match:
         """Comes before each input."""
         self._room_us, self._steps = room_us, 0
 
+    def check(self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup) -> None:
+        """Refuses a game that could not start."""
+        self._attempt(kind.check, settings, len(lineup.players), deck)
+
     def start(self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup) -> None:
         state = self.state.cleared()
         stage = replace(self._stage(state), lineup=lineup, deck=deck, live=False)
-
-        def set_up() -> Game:
-            kind.check(settings, len(lineup.players), deck)
-            return kind.start(stage, settings)
-
-        game = self._attempt(set_up)
+        self.check(kind, settings, deck, lineup)
+        game = self._attempt(kind.start, stage, settings)
         stored = self._attempt(dump_game, game)
         self.end()
         self.game, self.lineup, self.state.phase = game, lineup, "playing"

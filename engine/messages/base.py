@@ -11,6 +11,8 @@ MAX_NAME_LENGTH = 24
 
 # Overrides and isolates would reorder the text around a name; joiners, which emoji need, stay.
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# These are letters and symbols to Unicode, and blank to the eye: braille, Hangul fillers and a null notehead.
+BLANKS = frozenset("\u2800\u3164\u115f\u1160\uffa0\U0001d159")
 
 
 class Model(BaseModel):
@@ -64,7 +66,7 @@ def one_line(text: str) -> str:
 
 def visible_line(text: str) -> str:
     line = one_line(text)
-    if all(unicodedata.category(character) in ("Cf", "Mn", "Zs") for character in line):
+    if all(unicodedata.category(each) in ("Cf", "Mn", "Zs") or each in BLANKS for each in line):
         raise ValueError("type at least one visible character")
     return line
 

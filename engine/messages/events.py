@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 from operator import not_
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
@@ -14,6 +14,9 @@ PausedBy = Literal["host", "idle", "empty", "fault"]
 Timing = Literal["friendly", "strict", "arrival"]
 Outcome = Literal["won", "foul", "void"]
 LinkGrade = Literal["good", "fair", "poor"]
+Claim = Annotated[
+    str | None, Field(exclude_if=not_, description="An absent namesake's seat, which may be theirs.")
+]
 
 
 class CloseCode(IntEnum):
@@ -35,6 +38,10 @@ class RoomSettings(Settings):
     display: Literal["tv", "phones"] = Field(
         "tv", description="Where live cards show. `tv` holds only while a big screen is showing."
     )
+    lesson: bool = Field(
+        False, exclude_if=not_, description="The first game of each kind opens with a lesson."
+    )
+    phone_host: bool = Field(False, exclude_if=not_, description="A phone may take a big screen's controls.")
 
 
 class Welcome(Message):
@@ -59,6 +66,7 @@ class Player(Model):
     wins: int = Field(0, description="Games won in this room.")
     team: int | None = Field(None, exclude_if=not_, description="From 1. Left out for a player in no team.")
     bot_played: bool = Field(False, exclude_if=not_, description="A bot has moved for them in this game.")
+    claims: Claim = None
 
 
 class Spectator(Model):
@@ -66,6 +74,7 @@ class Spectator(Model):
     name: str
     connected: bool
     queued: bool = Field(description="Waiting for the next free seat.")
+    claims: Claim = None
 
 
 class DeckInUse(Model):
@@ -88,6 +97,11 @@ class ClosestRace(Model):
     winner: str
     runner_up: str
     margin_us: int
+
+
+class LessonView(Model):
+    ready: list[str]
+    starts_in_ms: int | None = Field(description="Null until the countdown begins.")
 
 
 class RoomView(Message):
@@ -113,6 +127,9 @@ class RoomView(Message):
     games: int = Field(description="How many games have started. Replays are numbered from 1 to this.")
     records: list[RaceRecord] = Field(description="Each player's races, once the game is over.")
     closest: ClosestRace | None
+    lesson: LessonView | None = Field(None, exclude_if=not_)
+    owner: str | None = Field(None, exclude_if=not_, description="Whose room it is, while another hosts.")
+    removed: int = Field(0, exclude_if=not_, description="How many devices are barred.")
     room_clock: bool = Field(
         False, exclude_if=not_, description="Taps carry `at_us`, with or without a TV. Left out if false."
     )

@@ -24,6 +24,7 @@ class Join(Message):
     keyboard: Secret | None = Field(
         None, description="A big screen's token: this player uses a few keys of that screen's keyboard."
     )
+    device: Secret | None = Field(None, description="A random text that a browser keeps. A removal bars it.")
     heartbeat: bool = Field(
         False,
         description="A promise to answer `heartbeat`. Pongs then no longer show that the sender is there.",
@@ -90,7 +91,7 @@ class WarmUp(Message):
 
 
 class Start(Message):
-    """Host: starts a game, or the next one."""
+    """Host: starts a game, or the next one. In a lesson, it skips the rest of the lesson."""
 
     type: Literal["start"] = "start"
 
@@ -102,7 +103,7 @@ class EndGame(Message):
 
 
 class Pause(Message):
-    """Host: pauses or resumes the game."""
+    """Host, or the only person at the table: pauses or resumes the game."""
 
     type: Literal["pause"] = "pause"
     paused: bool = True
@@ -131,6 +132,8 @@ class Door(Message):
     locked: bool | None = None
     password: Secret | None = None
     hide_code: bool | None = None
+    admit_screen: bool = Field(False, description="Lets the next big screen past the lock and the password.")
+    readmit: bool = Field(False, description="Lets the devices of removed guests join again.")
 
 
 class Arrange(Message):
@@ -207,11 +210,23 @@ class DealTeams(Message):
     teams: int = Field(ge=0)
 
 
+class GotIt(Message):
+    """In the lesson: the sender is ready to play. A big screen says so for the keyboard seats."""
+
+    type: Literal["got_it"] = "got_it"
+
+
+class TakeControls(Message):
+    """With `phone_host`: a player hosts in place of the big screen, or that screen takes hosting back."""
+
+    type: Literal["take_controls"] = "take_controls"
+
+
 RESERVED_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut),
 )
 """No game's move may have the type of one of these. This list never grows."""
-ROOM_REQUESTS: tuple[type[Message], ...] = (*RESERVED_REQUESTS, Team, DealTeams)
+ROOM_REQUESTS: tuple[type[Message], ...] = (*RESERVED_REQUESTS, Team, DealTeams, GotIt, TakeControls)
 """A game's move of the same type hides a later request, so that adding one breaks no game."""

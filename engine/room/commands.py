@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
+from buzzroom.engine.match.lineup import Lineup
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.records import usual_us
 from buzzroom.engine.messages import requests
-from buzzroom.engine.messages.base import Message, Refusal
+from buzzroom.engine.messages.base import Message, Refusal, Settings
 from buzzroom.engine.messages.events import CloseCode, DeckInUse, Synced
-from buzzroom.engine.room import roster, seating, settings
+from buzzroom.engine.room import door, roster, seating, settings
+from buzzroom.engine.room.lesson import LONGEST_LESSON_US, Lesson
 from buzzroom.engine.room.outbox import Outbox
 from buzzroom.engine.room.state import Member, RoomState
 from buzzroom.engine.room.views import lineup_of
@@ -53,6 +55,10 @@ class Context:
         if self.upload is None:
             raise Refusal("no_such_deck", "That deck is not in this room. Upload it again.")
         return self.upload
+
+    def is_standing_in_for(self, member: Member | None) -> bool:
+        """Whether this member owns the room, and the sender does not."""
+        return member is not None and member.id == self.state.owner != self.sender.id
 
     def check_host(self) -> None:
         if self.sender.id != self.state.host:
@@ -147,24 +153,56 @@ def _check_teams(kind: type[Game], teams: int) -> None:
 
 
 def _start(context: Context, start: requests.Start) -> None:
-    state, match, kind, deck = context.state, context.match, context.kind, context.builtin_deck
-    if state.deck and kind.uses_deck:
-        deck = context.uploaded_deck().mixed_with(deck if state.deck.mixed else Deck())
-    staying = [member for member in state.members if not member.left]
-    lineup, first_entry = lineup_of(state, staying, match.lineup.tv), state.journal.length
-    if len(lineup.players) < kind.min_players:
-        message = f"{kind.title} needs {kind.min_players} players. Wait for more, or add a bot."
-        raise Refusal("too_few_players", message, least=kind.min_players)
-    match.start(kind, settings.of_game(state, kind), deck, lineup)
-    state.members = staying
+    state = context.state
+    if state.lesson:
+        state.lesson.count_down(state.now_us)
+    elif state.settings.lesson and state.settings.pace == "party" and state.game not in state.taught:
+        context.match.check(*_game_to_start(context))
+        context.match.end()
+        state.lesson = Lesson(context.upload, state.now_us + LONGEST_LESSON_US)
+    else:
+        start_game(context)
+
+
+def start_game(context: Context) -> None:
+    state, first_entry = context.state, context.state.journal.length
+    context.match.start(*_game_to_start(context))
+    state.members = [member for member in state.members if not member.left]
     state.journal.game_starts.append(first_entry)
 
 
+def _game_to_start(context: Context) -> tuple[type[Game], Settings, Deck, Lineup]:
+    state, kind, deck = context.state, context.kind, context.builtin_deck
+    if state.deck and kind.uses_deck:
+        deck = context.uploaded_deck().mixed_with(deck if state.deck.mixed else Deck())
+    lineup = lineup_of(
+        state, [member for member in state.members if not member.left], context.match.lineup.tv
+    )
+    if len(lineup.players) < kind.min_players:
+        message = f"{kind.title} needs {kind.min_players} players. Wait for more, or add a bot."
+        raise Refusal("too_few_players", message, least=kind.min_players)
+    return kind, settings.of_game(state, kind), deck, lineup
+
+
+def _got_it(context: Context, got_it: requests.GotIt) -> None:
+    lesson, sender = context.state.lesson, context.sender
+    speaks_for = [
+        m.id for m in context.state.players if m is sender or (m.keyboard and sender.role == "screen")
+    ]
+    news = [player for player in speaks_for if lesson and player not in lesson.ready]
+    context.changed = bool(news)
+    if lesson:
+        lesson.ready += news
+
+
 def _end_game(context: Context, end: requests.EndGame) -> None:
+    context.state.lesson = None
     context.match.end()
 
 
 def _pause(context: Context, pause: requests.Pause) -> None:
+    if [m for m in context.state.players if not (m.bot or m.left)] != [context.sender]:
+        context.check_host()
     context.match.pause(pause.paused)
 
 
@@ -172,11 +210,14 @@ def _configure(context: Context, configure: requests.Configure) -> None:
     before = context.state.game
     settings.choose(context.state, context.games, configure.game or before, configure.settings)
     if context.state.game != before:
+        context.state.lesson = None
         context.match.end()
 
 
 def _use_deck(context: Context, use: requests.UseDeck) -> None:
     state = context.state
+    if state.lesson:
+        raise Refusal("wrong_phase", "That has to wait until the game is over.")
     if use.deck is None:
         state.deck = None
     elif state.deck and state.deck.id == use.deck:
@@ -186,14 +227,8 @@ def _use_deck(context: Context, use: requests.UseDeck) -> None:
         state.deck = DeckInUse(id=use.deck, mixed=use.mixed, **counts)
 
 
-def _door(context: Context, door: requests.Door) -> None:
-    state = context.state
-    if door.locked is not None:
-        state.locked = door.locked
-    if door.hide_code is not None:
-        state.hide_code = door.hide_code
-    if door.password is not None:
-        state.password_digest = state.salted(door.password) if door.password else None
+def _door(context: Context, change: requests.Door) -> None:
+    door.change(context.state, change)
 
 
 def _arrange(context: Context, arrange: requests.Arrange) -> None:
@@ -211,29 +246,47 @@ def _rename(context: Context, rename: requests.Rename) -> None:
 
 
 def _remove(context: Context, remove: requests.Remove) -> None:
-    member, removed = context.member(remove.id), Refusal("removed", "The host removed you from the room.")
-    context.outbox.dismiss(member.id, CloseCode.REMOVED, removed)
+    member = context.member(remove.id)
+    if context.is_standing_in_for(member):
+        raise Refusal("not_allowed", "This room is theirs, and you are only standing in.")
+    context.outbox.dismiss(member.id, CloseCode.REMOVED, Refusal(*door.REMOVED))
+    door.keep_out(context.state, member)
     roster.depart(context.state, member, context.match.holds(member.id))
 
 
 def _make_host(context: Context, make_host: requests.MakeHost) -> None:
-    member = context.member(make_host.id)
+    state, member = context.state, context.member(make_host.id)
     if not member.present or member.keyboard:
         raise Refusal("not_allowed", "The new host must be connected, on a device of their own.")
-    context.state.owner = member.id
+    if context.is_standing_in_for(state.member(state.owner)):
+        # A stand-in can pass on only what they have.
+        state.host, state.deputy = member.id, state.deputy and member.id
+    else:
+        state.owner = member.id
+
+
+def _take_controls(context: Context, take: requests.TakeControls) -> None:
+    state, sender, host = context.state, context.sender, context.state.member(context.state.host)
+    is_offered = state.settings.phone_host and not state.hide_code and host and host.role == "screen"
+    if sender.id == state.owner:
+        state.deputy = None
+    elif is_offered and sender.role == "player" and not sender.keyboard:
+        state.deputy = sender.id
+    else:
+        raise Refusal("not_allowed", "The controls are not on offer.")
 
 
 def _give_seat(context: Context, give: requests.GiveSeat) -> None:
     seat, taker = context.player(give.seat), context.member(give.to)
+    is_claimed = roster.claim_of(context.state, taker) == seat.id
+    is_dealt_in = taker.role == "player" and context.match.holds(taker.id)
     if seat.present:
         raise Refusal("not_allowed", "That seat's player is still connected.")
-    if (
-        not taker.present
-        or taker.role == "screen"
-        or (taker.role == "player" and context.match.holds(taker.id))
-    ):
+    if not taker.present or taker.role == "screen" or (is_dealt_in and not is_claimed):
         raise Refusal("not_allowed", "A seat can only go to a connected guest who is not in the game.")
-    seating.hand_over(context.state, seat, taker)
+    if context.is_standing_in_for(seat) and not (is_claimed and taker.device != context.sender.device):
+        raise Refusal("not_allowed", "This room is theirs, and you are only standing in.")
+    seating.hand_over(context.state, seat, taker, is_dealt_in)
     if connection := context.outbox.disconnect(taker.id):
         context.outbox.connect(seat.id, connection)
 
@@ -267,10 +320,12 @@ COMMANDS: dict[type[Message], Command] = {
     requests.Sync: Command(_sync),
     requests.Showing: Command(_showing),
     requests.Painted: Command(_painted),
+    requests.GotIt: Command(_got_it),
+    requests.TakeControls: Command(_take_controls),
     requests.WarmUp: Command(_warm_up, between_games=True),
     requests.Team: Command(_team, between_games=True),
     requests.EndGame: Command(_end_game, host_only=True),
-    requests.Pause: Command(_pause, host_only=True),
+    requests.Pause: Command(_pause),
     requests.Door: Command(_door, host_only=True),
     requests.Rename: Command(_rename, host_only=True),
     requests.Remove: Command(_remove, host_only=True),

@@ -10,10 +10,10 @@ from buzzroom.engine.game import Game
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome
+from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome, error_for
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room import roster, seating, settings, snapshot
-from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed
+from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed, start_game
 from buzzroom.engine.room.inputs import (
     Arrived,
     DeckFetched,
@@ -31,7 +31,11 @@ from buzzroom.engine.room.state import RoomState, digest
 from buzzroom.engine.room.views import lineup_of, room_view
 from buzzroom.engine.scoring import grade
 
-_GUESSES = ("bad_token", "wrong_password")
+_CLOSES = {
+    "bad_token": CloseCode.BAD_GUESS,
+    "wrong_password": CloseCode.BAD_GUESS,
+    "removed": CloseCode.REMOVED,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +113,10 @@ class Room:
 
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
-        deadlines = [us for us in (self.match.deadline_us(), self._wait_us) if us is not None]
+        lesson = self.state.lesson
+        deadlines = [
+            us for us in (self.match.deadline_us(), self._wait_us, lesson and lesson.due_us) if us is not None
+        ]
         return min(deadlines) if deadlines and not self._held else None
 
     @property
@@ -181,8 +188,7 @@ class Room:
         try:
             member = roster.admit(state, join, token, self._config.max_watchers, has_seat, self._running_game)
         except Refusal as refusal:
-            close = CloseCode.BAD_GUESS if refusal.code in _GUESSES else CloseCode.REFUSED
-            self._outbox.refuse(arrived.link, refusal, close)
+            self._outbox.refuse(arrived.link, refusal, _CLOSES.get(refusal.code, CloseCode.REFUSED))
             return False
         self._outbox.connect(member.id, Connection(arrived.link, join.token or token))
         return True
@@ -193,6 +199,7 @@ class Room:
         if self._wait_us is not None and self.state.now_us >= self._wait_us:
             roster.mark_absent(self.state)
             changed = True
+        changed |= self._run_lesson()
         while True:
             if changed or match.revision != self._announced_revision:
                 self._announce_room()
@@ -201,6 +208,30 @@ class Room:
                 changed = not all(map(match.holds, self._leavers))
             elif not match.step():
                 return
+
+    def _run_lesson(self) -> bool:
+        """Begins the countdown, or after it the game, if it is time. Says whether it did."""
+        state, config, lesson = self.state, self._config, self.state.lesson
+        if lesson is None:
+            return False
+        people = [member for member in state.players if not (member.bot or member.absent)]
+        if not lesson.is_counting and (
+            state.now_us >= lesson.due_us or all(m.id in lesson.ready for m in people)
+        ):
+            lesson.count_down(state.now_us)
+            return True
+        if state.now_us < lesson.due_us:
+            return False
+        state.lesson = None
+        try:
+            if host := state.member(state.host):
+                start_game(
+                    Context(host, state, self.match, self._outbox, config.games, config.deck, lesson.upload)
+                )
+                state.taught.append(state.game)
+        except Refusal as refusal:
+            self._outbox.tell([state.host or ""], error_for(refusal))
+        return True
 
     def _announce_room(self) -> None:
         state, match, outbox = self.state, self.match, self._outbox

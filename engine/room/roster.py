@@ -1,15 +1,18 @@
-"""Who is in a room: the door, names, absence, and who hosts."""
+"""Who is in a room: admission, names, absence, and who hosts."""
 
 import unicodedata
 
 from buzzroom.engine.durations import SECOND
-from buzzroom.engine.messages.base import MAX_NAME_LENGTH, Refusal
+from buzzroom.engine.messages.base import BLANKS, MAX_NAME_LENGTH, Refusal
 from buzzroom.engine.messages.requests import Join, Role
+from buzzroom.engine.room import door
 from buzzroom.engine.room.state import Member, RoomState, digest
 
 AWAY_WAIT_US = 20 * SECOND
 # Places beyond the limit on watchers, so that a full room cannot lock its host out.
 HOST_RESERVE = 3
+# A dead phone still looks connected until its heartbeat is missed.
+UNNOTICED_US = 10 * SECOND
 
 
 def admit(
@@ -27,7 +30,7 @@ def admit(
         if join.host_token and not claims_host:
             raise Refusal("bad_token", "That is not this room's host token.")
         if not claims_host:
-            _check_door(state, join)
+            door.check(state, join)
         if not has_seat:
             _make_space(state, max_watchers + HOST_RESERVE * claims_host)
         role: Role = "screen" if join.role == "screen" else "spectator"
@@ -35,6 +38,12 @@ def admit(
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
         member.joined_in_game = game
+        member.device = digest(join.device) if join.device else None
+        namesake = next(
+            (m for m in state.players if _look(m.name) == _look(join.name or "") and not m.bot), None
+        )
+        if namesake and role != "screen":
+            member.namesake, member.joined_us = namesake.id, state.now_us
         if claims_host:
             state.owner = member.id
     elif claims_host:
@@ -79,9 +88,13 @@ def depart(state: RoomState, member: Member, is_needed: bool) -> None:
 
 
 def choose_host(state: RoomState) -> None:
-    """The owner hosts when here. Once they have gone or been away for long, a player stands in."""
-    owner, host = state.member(state.owner), state.member(state.host)
-    if owner and owner.connected:
+    """The owner or its deputy hosts when here. Once they have gone or been away for long, a player stands in."""
+    owner, host, deputy = map(state.member, (state.owner, state.host, state.deputy))
+    if not (deputy and not deputy.absent and state.settings.phone_host and owner and owner.role == "screen"):
+        state.deputy = None
+    if state.deputy:
+        state.host = state.deputy
+    elif owner and owner.connected:
         state.host = owner.id
     elif host is None or host.absent:
         if owner is None and state.now_us < (state.host_awaited_us or 0):
@@ -107,19 +120,12 @@ def next_wait_us(state: RoomState) -> int | None:
     return min(ends, default=None)
 
 
-def _check_door(state: RoomState, join: Join) -> None:
-    screen = state.bearer(join.keyboard) if join.keyboard else None
-    if join.keyboard and (screen is None or screen.role != "screen"):
-        raise Refusal("bad_token", "A keyboard seat needs the token of one of this room's big screens.")
-    if screen and screen.id == state.host:
-        return
-    if state.locked:
-        raise Refusal("locked", "The host has locked this room. Ask them to unlock it.")
-    if state.password_digest and screen is None:
-        if not join.password:
-            raise Refusal("password_required", "This room has a password. Ask the host for it.")
-        if state.salted(join.password) != state.password_digest:
-            raise Refusal("wrong_password", "That is not this room's password.")
+def claim_of(state: RoomState, member: Member) -> str | None:
+    """The seat of a namesake who was gone when this member came, as when a guest's first phone has died."""
+    seat = state.member(member.namesake) if member.namesake and member.present else None
+    if seat and seat.role == "player" and not seat.left and seat.away_since_us is not None:
+        return seat.id if seat.away_since_us <= member.joined_us + UNNOTICED_US else None
+    return None
 
 
 def _make_space(state: RoomState, max_watchers: int) -> None:
@@ -135,4 +141,8 @@ def _make_space(state: RoomState, max_watchers: int) -> None:
 
 def _look(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(character for character in folded if unicodedata.category(character) != "Cf")
+    return "".join(
+        character
+        for character in folded
+        if unicodedata.category(character) != "Cf" and character not in BLANKS
+    ).strip()

@@ -4,6 +4,7 @@ from collections import Counter
 
 from buzzroom.engine.game import Game
 from buzzroom.engine.match.match import Match
+from buzzroom.engine.room import roster
 from buzzroom.engine.room.state import Member, RoomState
 
 
@@ -30,17 +31,20 @@ def fill_seats(state: RoomState, kind: type[Game], match: Match) -> None:
         state.members.append(member)
 
 
-def hand_over(state: RoomState, seat: Member, taker: Member) -> None:
-    """The taker becomes the seat's player, under the seat's id."""
-    state.members.remove(taker)
+def hand_over(state: RoomState, seat: Member, taker: Member, is_dealt_in: bool) -> None:
+    """The taker becomes the seat's player, under the seat's id, and leaves any seat of their own."""
     if seat.bot or seat.left:
         seat.name, seat.reactions_us = taker.name, taker.reactions_us
     seat.token_digest, seat.keyboard, seat.bot = taker.token_digest, taker.keyboard, None
+    seat.device = taker.device
     seat.away_since_us, seat.absent, seat.left = None, False, False
     if state.owner == taker.id:
         state.owner = seat.id
     if state.host == taker.id:
         state.host = seat.id
+    if state.deputy == taker.id:
+        state.deputy = seat.id
+    roster.depart(state, taker, is_dealt_in)
 
 
 def team_for_newcomer(state: RoomState) -> int | None:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from buzzroom.engine.messages.events import DeckInUse, RoomSettings
 from buzzroom.engine.messages.requests import BotLevel, Role
 from buzzroom.engine.room.journal import Journal
+from buzzroom.engine.room.lesson import Lesson
 
 RECENT_REACTIONS = 7
 
@@ -35,6 +38,11 @@ class Member:
     reactions_us: list[int] = field(default_factory=list)
     wins: int = 0
     team: int | None = None
+    device: str | None = None
+    """The digest of the text that their browser keeps."""
+    namesake: str | None = None
+    """The player whose name they asked for on joining."""
+    joined_us: int = 0
 
     @property
     def connected(self) -> bool:
@@ -62,10 +70,18 @@ class RoomState:
     host: str | None = None
     host_awaited_us: int | None = None
     """Until when a room that has guests waits for its maker."""
+    deputy: str | None = None
+    """The player who hosts in place of an owner that is a big screen."""
     first: str | None = None
     locked: bool = False
     password_digest: str | None = None
     hide_code: bool = False
+    removed_devices: list[str] = field(default_factory=list)
+    screen_awaited_us: int = 0
+    """Until when one big screen is let past the lock and the password."""
+    taught: list[str] = field(default_factory=list)
+    """The games whose lesson this room has had."""
+    lesson: Annotated[Lesson | None, Field(exclude=True)] = None
     deck: DeckInUse | None = None
     now_us: int = 0
 

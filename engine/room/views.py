@@ -6,6 +6,7 @@ from buzzroom.engine.match.lineup import Lineup, Person
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.messages.events import Player, RoomView, Spectator
 from buzzroom.engine.room import settings
+from buzzroom.engine.room.roster import claim_of
 from buzzroom.engine.room.state import Member, RoomState
 
 
@@ -25,9 +26,15 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
         game=state.game,
         phase=match.state.phase,
         host=state.host,
-        players=[_player(member, match) for member in players],
+        players=[_player(state, member, match) for member in players],
         spectators=[
-            Spectator(id=member.id, name=member.name, connected=member.connected, queued=member.queued)
+            Spectator(
+                id=member.id,
+                name=member.name,
+                connected=member.connected,
+                queued=member.queued,
+                claims=claim_of(state, member),
+            )
             for member in state.members
             if member.role == "spectator"
         ],
@@ -44,11 +51,14 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
         games=state.journal.games,
         records=[records.record_of(match.state, player.id) for player in players] if raced else [],
         closest=match.state.closest if raced else None,
+        lesson=state.lesson.view(state.now_us) if state.lesson else None,
+        owner=None if state.owner == state.host else state.owner,
+        removed=len(state.removed_devices),
         room_clock=kind.room_clock,
     )
 
 
-def _player(member: Member, match: Match) -> Player:
+def _player(state: RoomState, member: Member, match: Match) -> Player:
     return Player(
         id=member.id,
         name=member.name,
@@ -60,5 +70,6 @@ def _player(member: Member, match: Match) -> Player:
         reaction_us=records.usual_us(member.reactions_us),
         wins=member.wins,
         team=member.team,
+        claims=claim_of(state, member),
         bot_played=member.id in match.state.stood_in_for,
     )

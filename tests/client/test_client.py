@@ -143,10 +143,12 @@ def test_it_resumes_its_seat_and_never_replays_a_tap(virtual_time):
 def test_it_claims_no_reaction_to_a_reveal_that_it_only_caught_up_on(virtual_time):
 
     async def play():
-        async with revealed_table(*[virtual_time.url] * 3) as (ada, _, _):
-            async with connect(virtual_time.url, ada.room.code, token=ada.token) as again:
-                await again.tap("grab")
-                assert (await again.wait_for(CaperVerdict)).taps[0].claim_us is None
+        async with (
+            revealed_table(*[virtual_time.url] * 3) as (ada, _, _),
+            connect(virtual_time.url, ada.room.code, token=ada.token) as again,
+        ):
+            await again.tap("grab")
+            assert (await again.wait_for(CaperVerdict)).taps[0].claim_us is None
 
     virtual_time.run(play())
 

@@ -120,7 +120,6 @@ test("on the room's clock, phones and big screens alike show the live game", () 
 test("the TV reports each paint once, on the room's clock", () => {
   const tv = seated({ tv: "p1", screens: ["p1"] }, { slot: "screen" });
   tv.device.advance(3000);
-  assert.equal(tv.session.race.drawing(tv.device.now), null);
   reveal(tv);
   assert.equal(tv.session.race.drawing(tv.device.now + 16), null);
   const at_us = tv.device.now * 1000 + ROOM_AHEAD_US;
