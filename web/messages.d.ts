@@ -70,6 +70,7 @@ declare namespace Wire {
     rest_ms: number;
     idle_flip_ms: number | null;
     pause_us: number;
+    last_verdict?: LastVerdict | null;
   }
   interface Card {
     id: string;
@@ -171,6 +172,16 @@ declare namespace Wire {
     heartbeat?: boolean;
   }
   type JsonValue = unknown;
+  interface LastVerdict {
+    flip: number;
+    outcome: "won" | "foul" | "void";
+    reason: "false_start" | "too_late" | "no_challenge" | "not_yours" | "wrong_action" | "swapped" | "idle" | "interrupted" | null;
+    by: string | null;
+    action: string | null;
+    table: Array<CaperSeat>;
+    contestants: Record<string, "grab" | "guard">;
+    transfers: Array<Transfer>;
+  }
   interface Leave {
     type: "leave";
   }
@@ -185,6 +196,13 @@ declare namespace Wire {
   interface MakeHost {
     type: "make_host";
     id: string;
+  }
+  interface Mark {
+    type: "mark";
+    round: number;
+    step: "challenger" | "twist" | "reveal" | "case" | "judge" | "result";
+    text?: string | null;
+    pair?: string | null;
   }
   interface Painted {
     type: "painted";

@@ -2,7 +2,7 @@
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.games.caper.cards import FACES, SWITCHEROO, Face
-from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView
+from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView, LastVerdict
 from buzzroom.engine.games.caper.table import Seat, Table, challenge
 
 _LETTERS = {face: letter for letter, face in FACES.items()}
@@ -24,6 +24,10 @@ def difference(before: CaperView, verdict: CaperVerdict | None, after: CaperView
         table.flip()
     elif after.redealt and table.exhausted:
         table.redeal(chance)
+    # The first release's views do not repeat the verdict.
+    said = LastVerdict.model_validate(dict(verdict)) if verdict else before.last_verdict
+    if after.last_verdict not in (None, said):
+        return "the view repeats another verdict than the last one"
     if after.winners != winners:
         return f"its winners should be {', '.join(winners) or 'nobody'}"
     counts = [(seat.id, len(seat.deck), len(seat.pile)) for seat in table.seats]

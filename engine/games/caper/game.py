@@ -8,7 +8,15 @@ from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game, Plan, Stage
 from buzzroom.engine.games.caper import audit, bot
 from buzzroom.engine.games.caper.cards import ACTIONS, FACES, Face
-from buzzroom.engine.games.caper.messages import CaperCard, CaperSettings, CaperVerdict, CaperView, Flip, Foul
+from buzzroom.engine.games.caper.messages import (
+    CaperCard,
+    CaperSettings,
+    CaperVerdict,
+    CaperView,
+    Flip,
+    Foul,
+    LastVerdict,
+)
 from buzzroom.engine.games.caper.table import Table, challenge, foul_in
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import Outcome, ScoredTap
@@ -58,6 +66,7 @@ class Caper(Game):
     hinting: bool = False
     redealt: bool = False
     voids: int = 0
+    last_verdict: LastVerdict | None = None
 
     @classmethod
     def start(cls, stage: Stage, settings: CaperSettings) -> Self:
@@ -98,9 +107,8 @@ class Caper(Game):
         foul = _foul(self.table.tops(), stage.flip, tap)
         before = self._before_verdict()
         transfers, winners = (self.table.foul if foul else self.table.win)(tap.id, stage.chance)
-        stage.declare(
-            CaperVerdict(outcome="foul" if foul else "won", reason=foul, transfers=transfers, **before)
-        )
+        verdict = CaperVerdict(outcome="foul" if foul else "won", reason=foul, transfers=transfers, **before)
+        self._declare(stage, verdict, flip=tap.flip, by=tap.id, action=tap.action)
         self.voids = 0
         self._await_flip(stage, FOUL_REST_US if foul else REST_US)
         if winners:
@@ -126,6 +134,7 @@ class Caper(Game):
                 "rest_ms": 0 if live else max(self.earliest_us - now_us, 0) // MS,
                 "idle_flip_ms": None if self.auto_flip else max(self.idle_us - now_us, 0) // MS,
                 "pause_us": self.pause_us,
+                "last_verdict": self.last_verdict,
             }
         )
 
@@ -156,6 +165,7 @@ class Caper(Game):
     def _reveal(self, stage: Stage) -> None:
         self.flipped, self.overtaken, self.redealt = self.table.flipper.id, None, False
         self.pause_us = self.next_pause_us if self.flip_due else 0
+        self.last_verdict = None
         self.table.flip()
         stage.open_race()
         self._await_flip(stage, REVEAL_GAP_US)
@@ -187,8 +197,14 @@ class Caper(Game):
     def _void(self, stage: Stage, reason: Literal["idle", "interrupted"]) -> None:
         before = self._before_verdict()
         transfers = self.table.void(stage.chance)
-        stage.declare(CaperVerdict(outcome="void", reason=reason, transfers=transfers, **before))
+        verdict = CaperVerdict(outcome="void", reason=reason, transfers=transfers, **before)
+        self._declare(stage, verdict, flip=stage.flip)
         self._await_flip(stage, REST_US)
+
+    def _declare(self, stage: Stage, verdict: CaperVerdict, **facts: object) -> None:
+        """`facts` are those that the room adds to the verdict that it sends."""
+        stage.declare(verdict)
+        self.last_verdict = LastVerdict.model_validate(dict(verdict) | facts)
 
     def _before_verdict(self) -> dict[str, Any]:
         self.overtaken = self.table.flipper.id

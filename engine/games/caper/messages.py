@@ -1,12 +1,13 @@
 """Caper's settings, moves, view and verdict."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
 from buzzroom.engine.games.caper.cards import Action, Colour, Kind
 from buzzroom.engine.messages.base import Count, Message, Model, Settings
-from buzzroom.engine.messages.events import GameView, Verdict
+from buzzroom.engine.messages.events import GameView, Outcome, Verdict
 
 Foul = Literal["false_start", "too_late", "no_challenge", "not_yours", "wrong_action", "swapped"]
 
@@ -37,6 +38,27 @@ class CaperSeat(Model):
     top: CaperCard | None
 
 
+class Transfer(Model):
+    """Cards that went from one seat's pile to the bottom of a seat's deck."""
+
+    source: str
+    target: str
+    cards: int
+
+
+class LastVerdict(Model):
+    """A verdict without its taps, for a client that was not there to hear it."""
+
+    flip: int
+    outcome: Outcome
+    reason: Foul | Literal["idle", "interrupted"] | None
+    by: str | None
+    action: str | None
+    table: list[CaperSeat]
+    contestants: dict[str, Action]
+    transfers: list[Transfer]
+
+
 class CaperView(GameView):
     flip: int = Field(description="The number of the last reveal; 0 at the start.")
     turn: str
@@ -48,14 +70,9 @@ class CaperView(GameView):
     rest_ms: int = Field(description="After a verdict or a redeal: how long until a card can show.")
     idle_flip_ms: int | None = Field(description="How long until the flip is made for an idle player.")
     pause_us: int = Field(description="How long the game itself held back the last reveal.")
-
-
-class Transfer(Model):
-    """Cards that went from one seat's pile to the bottom of a seat's deck."""
-
-    source: str
-    target: str
-    cards: int
+    last_verdict: LastVerdict | None = Field(
+        None, exclude_if=not_, description="From a verdict until the next reveal. Left out otherwise."
+    )
 
 
 class CaperVerdict(Verdict):

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Self
+
+from pydantic import ValidationError
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
@@ -17,6 +20,7 @@ from buzzroom.engine.games.showdown.messages import (
     Authors,
     Case,
     Hand,
+    Mark,
     Move,
     Pair,
     Pick,
@@ -71,7 +75,7 @@ class Showdown(Game):
     web = ("buzzroom.web", "games/showdown")
     settings_model = ShowdownSettings
     view_model = ShowdownView
-    moves = tuple(STEPS_OF_MOVE)
+    moves = (*STEPS_OF_MOVE, Mark)
     has_secrets = True
     uses_deck = True
 
@@ -86,6 +90,8 @@ class Showdown(Game):
     wait: int = 0
     wait_us: int | None = None
     wait_ends_us: int = 0
+    marks: dict[str, Mark] = field(default_factory=dict)
+    """What each player has marked or typed, and not sent."""
 
     @classmethod
     def check(cls, settings: ShowdownSettings, players: int, deck: Deck) -> None:
@@ -114,12 +120,18 @@ class Showdown(Game):
         return game
 
     def move(self, stage: Stage, sender: str, move: Move) -> None:
+        if isinstance(move, Mark):
+            self._mark(stage, sender, move)
+            return
         if move.round != self.round.number:
             raise Refusal(
                 "wrong_round", f"That was for round {move.round}; this is round {self.round.number}."
             )
         if self.step not in STEPS_OF_MOVE[type(move)]:
             raise Refusal("wrong_step", f"That cannot be done in the {self.step} step.")
+        if stage.is_absent(sender) and isinstance(move, Play | Case):
+            # A bot that stands in does not overrule what the player left behind.
+            move = self._marked_move(sender) or move
         match move:
             case Play() | Write():
                 self._choose(stage, sender, move)
@@ -146,10 +158,10 @@ class Showdown(Game):
         """Ends the current wait. Here is the whole course of a round."""
         match self.step:
             case "challenger":
-                self.table.close_choosing(self.round, "challenger", stage.chance)
+                self._close_choosing(stage, "challenger")
                 self._enter(stage, "twist", self._scaled(THINKING_US))
             case "twist":
-                self.table.close_choosing(self.round, "twist", stage.chance)
+                self._close_choosing(stage, "twist")
                 self._enter(stage, "reveal", stage.paced(SHUFFLE_US))
             case "reveal" if self.turned < len(self.round.keepers):
                 self.turned += 1
@@ -159,6 +171,7 @@ class Showdown(Game):
             case "reveal":
                 self._hear(stage, tuple(self.round.contestants))
             case "case":
+                self._enter_marked_cases(self._waiting())
                 self._hear(stage, self.speakers[1:] if self.settings.cases == "spoken" else ())
             case "judge":
                 self._award(stage, None)
@@ -253,7 +266,52 @@ class Showdown(Game):
     def _scaled(self, wait_us: int) -> int | None:
         return None if self.settings.timers == "off" else int(wait_us * TIMER_SCALE[self.settings.timers])
 
+    def _mark(self, stage: Stage, player: str, mark: Mark) -> None:
+        stage.quiet()
+        if self._choosing():
+            is_open = mark.step == self.step and self._can_write(player)
+        elif player == self.round.judge:
+            is_open = {mark.step, self.step} <= {"case", "judge"}
+        else:
+            is_open = mark.step == self.step == "case" and player in self.round.contestants
+        if is_open and mark.round == self.round.number:
+            if mark.pair is not None:
+                self._place_of(mark.pair)
+            self.marks[player] = mark
+
+    def _marked_move(self, player: str) -> Write | Case | None:
+        """The move that a contestant's mark stands for, if it amounts to one."""
+        mark = self.marks.get(player)
+        if mark and self._choosing():
+            with suppress(ValidationError):
+                return Write(round=mark.round, text=mark.text or "")
+        elif mark and (mark.text or mark.pair):
+            return Case(round=mark.round, text=mark.text, pair=mark.pair)
+        return None
+
+    def _close_choosing(self, stage: Stage, kind: Kind) -> None:
+        for player in self.round.contestants:
+            if isinstance(write := self._marked_move(player), Write):
+                self._note_choice(stage, player, write)
+        self.marks = {}
+        self.table.close_choosing(self.round, kind, stage.chance)
+
+    def _enter_marked_cases(self, players: list[str]) -> None:
+        heard = {case.by for case in self.round.cases}
+        for player in players:
+            if player not in heard and isinstance(case := self._marked_move(player), Case):
+                self.round.cases.append(Argument(by=player, text=case.text or None, pair=case.pair))
+
     def _choose(self, stage: Stage, player: str, move: Play | Write) -> None:
+        was_awaited = player not in self.round.choices
+        self._note_choice(stage, player, move)
+        if was_awaited and not self._waiting():
+            if pause_us := stage.paced(SECOND_THOUGHTS_US):
+                stage.set_timer("all in", pause_us)
+            else:
+                self.timer(stage, "all in")
+
+    def _note_choice(self, stage: Stage, player: str, move: Play | Write) -> None:
         kind = self._choosing()
         if kind is None or player not in self.round.contestants:
             raise Refusal("not_your_turn", "You play no card in this round.")
@@ -266,13 +324,8 @@ class Showdown(Game):
             choice = Choice(player, hand[move.card])
         else:
             raise Refusal("no_such_card", f"That card is not a {kind} in your hand.")
-        was_awaited = player not in self.round.choices
         self.round.choices[player] = choice
-        if was_awaited and not self._waiting():
-            if pause_us := stage.paced(SECOND_THOUGHTS_US):
-                stage.set_timer("all in", pause_us)
-            else:
-                self.timer(stage, "all in")
+        self.marks.pop(player, None)
 
     def _argue(self, stage: Stage, player: str, case: Case) -> None:
         if player not in self._waiting():
@@ -292,7 +345,9 @@ class Showdown(Game):
             self._enter(
                 stage, "case", self._scaled(SPEAKING_US if self.settings.cases == "spoken" else THINKING_US)
             )
-        elif stage.is_absent(self.round.judge):
+            return
+        self._enter_marked_cases(self.round.contestants)
+        if stage.is_absent(self.round.judge):
             self._award(stage, None)
         else:
             self._enter(stage, "judge", self._scaled(THINKING_US))
@@ -313,6 +368,9 @@ class Showdown(Game):
         self.timer(stage, "advance")
 
     def _award(self, stage: Stage, picked: int | None) -> None:
+        mark, self.marks = self.marks.get(self.round.judge), {}
+        if picked is None and mark and mark.pair:
+            picked = self._place_of(mark.pair)
         self.table.award(self.round, picked, stage.chance)
         self._enter(stage, "result", stage.paced(RESULT_US))
 

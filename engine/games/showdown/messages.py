@@ -61,6 +61,22 @@ class Pick(Move):
     pair: Id
 
 
+class Mark(Move):
+    """What the sender has marked or typed so far. Nobody is told, and it counts if the step ends first.
+
+    Each replaces the last. One that comes too late, or from someone with nothing to decide, is ignored.
+    """
+
+    type: Literal["mark"] = "mark"
+    step: Step = Field(description="The step that it is meant for.")
+    text: Annotated[str, Field(max_length=MAX_CASE_LENGTH), line_of(MAX_CASE_LENGTH, one_line)] | None = (
+        Field(None, description="A case, or a blank card.")
+    )
+    pair: Id | None = Field(None, description="The pair that a contestant backs, or that the judge leans to.")
+
+    quiet_when_late = True
+
+
 class Vote(Move):
     """A spectator's favourite, in the `case` and `judge` steps. It never changes the trophies."""
 

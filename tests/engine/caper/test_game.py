@@ -290,3 +290,16 @@ def test_harder_bots_are_quicker_and_all_foul_now_and_then():
     assert hard["wins"] > easy["wins"]
     fouls = [verdict for verdict in screen.all("verdict") if verdict["outcome"] == "foul"]
     assert 0 < len(fouls) < len(screen.all("verdict")) / 4
+
+
+def test_views_repeat_the_last_verdict_until_the_next_reveal():
+    night = race()
+    assert "last_verdict" not in night.host.game
+    night.wait(ms=300)
+    night.host.say("tap", flip=1, action="guard")
+    night.wait(s=2)
+    (verdict,) = night.host.all("verdict")
+    repeated = night.host.game["last_verdict"]
+    assert (repeated["by"], repeated["reason"]) == ("p1", "wrong_action")
+    assert repeated.items() <= verdict.items()
+    assert "last_verdict" not in night.flip().host.game
