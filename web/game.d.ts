@@ -68,6 +68,16 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   /** Kept on this device, for this seat, until the next game. It survives a lost connection and a reload. */
   draft(key: string): Draft;
   send(message: Outgoing): void;
+  /**
+   * Call it from `render` with a move that is not finished. It is sent when it changes, five times a second
+   * at most, and again after each new view, so neither a lost connection nor a pause loses it.
+   */
+  sendDraft(message: Outgoing): void;
+  /**
+   * On a big screen, shows the list's children a page at a time if they do not fit. They fit in the height
+   * `--most`, if that is set around it, or in what is left of a flex column of class `fills`.
+   */
+  paged(list: Sketch): Child;
   play(sound: Sound): void;
   /** Draws again, at once or after a delay. A new message always does. */
   redraw(delayMs?: number): void;
@@ -102,6 +112,8 @@ interface GameModule {
   help?(kit: Kit): { picture: Child; text: string }[];
   /** Everyone's score for the podium, best first. */
   standings?(table: Table): { id: string; score: string }[];
+  /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
+  ending?(table: Table): Child;
   /** One try of the warm-up, picked by `chance` in [0, 1). Its cue shows only when `shown`. */
   warmUp?(kit: Kit, chance: number, shown: boolean): { content: Child; action: string };
   /** What up to three keys of a keyboard seat do: tap an action, or send `{type: move, flip}`. */

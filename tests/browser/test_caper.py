@@ -89,7 +89,7 @@ async def test_a_foul_says_what_was_wrong_and_a_double_tap_is_one_tap(party: Par
     await ana.touch(".buzzer")
     await ana.touch(".buzzer")
     await ana.reads("Your foul!")
-    await tv.reads("No Grab and Guard of one colour were up. Ana takes")
+    await tv.reads("No match yet. Ana takes")
     await tv.sees(".photo-finish li")
     assert len(ana.sent("tap")) == 1
     assert await ana.page.evaluate("[visualViewport.scale, getSelection().toString()]") == [1, ""]

@@ -123,3 +123,38 @@ async def test_a_blank_card_a_typed_case_and_a_marked_pair_survive_a_reload(part
     await judge.page.reload()
     await judge.page.locator(".decision button:enabled").click()
     await until(lambda: [pick["pair"] for pick in judge.sent("pick")] == [last_pair])
+
+
+async def test_what_is_typed_or_marked_counts_when_the_step_ends_though_the_phone_is_gone(
+    party: Party,
+) -> None:
+    tv = await party.host(
+        "showdown", timers="off", cases="typed", blank_card=True, pace="instant", max_rounds=1
+    )
+    judge, ben = await party.join("Ana"), await party.join("Ben")
+    await party.extra("Cy")
+
+    async def end_step(label: str, then: str) -> None:
+        await tv.press(label)
+        await tv.sees(then)
+
+    await start(tv, judge, ben)
+    await ben.page.locator("[name=text]").fill("A llama")
+    await until(lambda: any(mark["text"] == "A llama" for mark in ben.sent("mark")))
+    await end_step("Stop waiting", "[data-step=twist]")
+    await end_step("Stop waiting", "[data-step=case]")
+    assert "A llama" in [pair["challenger"]["text"] for pair in tv.view["pairs"]]
+
+    await tv.press("Menu", "Pause")
+    await ben.sees(".curtain")
+    await ben.page.locator("[name=text]").fill("Typed in a pause")
+    await tv.press("Resume")
+    await until(lambda: ben.sent("mark")[-1]["text"] == "Typed in a pause")
+    for guest, place in ((ben, 0), (judge, 1)):
+        await guest.page.locator("button.pair").nth(place).click()
+        await until(lambda guest=guest: any(mark.get("pair") for mark in guest.sent("mark")))
+        await guest.page.close()
+    await end_step("On to judging", "[data-step=judge]")
+    assert tv.view["cases"] == [{"by": ben.id, "text": "Typed in a pause", "pair": "pair1"}]
+    await end_step("Stop waiting", ".results")
+    assert (tv.view["winner"], tv.view["judged"]) == ("pair2", True)

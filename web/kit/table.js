@@ -2,8 +2,10 @@
 
 import { buzzer } from "../ui/buzzer.js";
 import { h } from "../ui/dom.js";
+import { paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
 import { nameOf, player } from "../ui/player.js";
+import { sendDraft } from "./draft-sender.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -28,7 +30,9 @@ export function stillTable(state, roster, view, verdict) {
     player: (id) => player(t, roster, id, state.keysOf(id)),
     photoFinish: () => photoFinish(words, room, verdict, name),
     draft: () => ({ value: "", field: {}, set() {} }),
+    paged: (list) => paged(t, list),
     send() {},
+    sendDraft() {},
     play() {},
     redraw() {},
   };
@@ -43,6 +47,7 @@ export function liveTable(state, view) {
     ...{ you, role, showsLive, viewAgeMs, verdictAgeMs, send },
     buzzer: (action, look) => role === "player" && buzzer(state, action, look, session.tap.bind(session)),
     draft: (key) => draft(state, key),
+    sendDraft: (message) => sendDraft(session, message, (delayMs) => display.redraw(delayMs)),
     play: (sound) => speaker.play(sound),
     redraw: (delayMs) => display.redraw(delayMs),
   };

@@ -12,6 +12,7 @@ import { cover } from "../kit/frames.js";
 import { icon } from "../ui/art.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { paged } from "../ui/paged.js";
 import { mark, nameOf, player } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -76,30 +77,44 @@ function roster(state) {
   return h(
     "section.lobby-roster",
     h("h2", t("lobby.players"), " ", h("span.soft", `${room.players.length}/${info.max_players}`)),
-    h(
-      "ul.roster",
-      { class: room.players.length > 6 && "crowded" },
-      room.players.map(({ id, wins, reaction_us, connected, bot }) =>
-        h(
-          "li",
-          { key: id, class: id === session.you && "mine" },
-          player(t, session, id, state.keysOf(id)),
+    paged(
+      t,
+      h(
+        "ul.roster",
+        { class: room.players.length > 6 && "crowded" },
+        room.players.map(({ id, wins, reaction_us, connected, bot }) =>
           h(
-            "span.marks",
-            info.races && connected && !bot && !session.grades[id] && mark("good", t("mark.good")),
-            id === room.host && mark("crown", t("mark.host")),
-            id === room.first && h("span.mark", t("mark.first")),
-            wins > 0 && h("span.mark", t("wins", { n: wins })),
-            info.races &&
-              reaction_us !== null &&
-              h("span.mark", icon("bolt"), words.milliseconds(reaction_us)),
+            "li",
+            { key: id, class: id === session.you && "mine" },
+            player(t, session, id, state.keysOf(id)),
+            h(
+              "span.marks",
+              info.races && connected && !bot && !session.grades[id] && mark("good", t("mark.good")),
+              id === room.host && mark("crown", t("mark.host")),
+              id === room.first && h("span.mark", t("mark.first")),
+              wins > 0 && h("span.mark", t("wins", { n: wins })),
+              info.races &&
+                reaction_us !== null &&
+                h("span.mark", icon("bolt"), words.milliseconds(reaction_us)),
+            ),
+          ),
+        ),
+        Array.from({ length: missing }, () => h("li.vacant", t("lobby.vacant"))),
+      ),
+    ),
+    session.role === "player" && teamChoice(state, session.you),
+    watching.length > 0 &&
+      h(
+        "div.audience",
+        paged(
+          t,
+          h(
+            "p.soft",
+            h("span", { "data-heading": true }, t("lobby.watching", { names: "" })),
+            watching.map((name, n) => h("span", h("bdi", name), n < watching.length - 1 && ", ")),
           ),
         ),
       ),
-      Array.from({ length: missing }, () => h("li.vacant", t("lobby.vacant"))),
-    ),
-    session.role === "player" && teamChoice(state, session.you),
-    watching.length > 0 && h("p.soft", t("lobby.watching", { names: words.list(watching) })),
   );
 }
 

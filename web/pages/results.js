@@ -1,11 +1,12 @@
 // The end of a game: the winners, the podium, everyone's races, and the evening's tally.
 
 import { seatButton } from "../dialogs/seats.js";
+import { scopeOf } from "../kit/frames.js";
 import { download } from "../net/api.js";
 import { avatar, colourOf, icon } from "../ui/art.js";
 import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
-import { teamMark, teamOf } from "../ui/player.js";
+import { mark, teamMark, teamOf } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
 import { openReplay, replayPath } from "./replay.js";
 
@@ -13,6 +14,7 @@ import { openReplay, replayPath } from "./replay.js";
 
 const CONFETTI = 24;
 const PODIUM_PLACES = 3;
+const MOST_LETTERS_IN_HEADLINE = 40;
 
 /** @param {State} state @param {Table} table */
 export function results(state, table) {
@@ -20,19 +22,24 @@ export function results(state, table) {
   return guarded(
     "main.results",
     {},
-    () => sections(state, table, state.game?.standings?.(table) ?? winners),
+    () => sections(state, table, state.game?.standings?.(table) ?? winners, state.game?.ending?.(table)),
     () => [sections(state, table, winners), h("p.warning", state.t("fault"))],
   );
 }
 
-/** @param {State} state @param {Table} table @param {{id: string, score: string}[]} standings */
-function sections(state, table, standings) {
+/** @param {State} state @param {Table} table @param {{id: string, score: string}[]} standings
+ * @param {Child} [ending] */
+function sections(state, table, standings, ending) {
   const { t, words, room, session, send } = state;
   const { winners } = table.view;
+  const names = words.list(winners.map(table.name));
   const headline =
     winners.length === 1 && winners[0] === session.you
       ? t("results.you")
-      : t("results.winners", { n: winners.length, names: words.list(winners.map(table.name)) });
+      : t(names.length > MOST_LETTERS_IN_HEADLINE ? "results.shared" : "results.winners", {
+          n: winners.length,
+          names,
+        });
   /** @param {HTMLElement} heading */
   function celebrate(heading) {
     heading.focus();
@@ -44,6 +51,7 @@ function sections(state, table, standings) {
     h(
       "section.results-winners",
       h("h2", { tabindex: -1, mount: celebrate }, winners.length ? headline : t("results.over")),
+      ending && h("div", { class: scopeOf(room.game) }, ending),
       podium(table, standings),
     ),
     h(
@@ -58,7 +66,13 @@ function sections(state, table, standings) {
       button(t("replay.watch"), () => openReplay(state), { icon: "play" }),
       button(t("replay.download"), save, { icon: "save" }),
     ),
-    h("section.panel.results-table", scoreboard(table, standings), closestRace(words, table)),
+    h(
+      "section.panel.results-table",
+      scoreboard(table, standings),
+      closestRace(words, table),
+      room.players.some(({ bot_played }) => bot_played) &&
+        h("p.soft", icon("bot"), " ", t("results.botPlayed")),
+    ),
   ];
 }
 
@@ -70,27 +84,49 @@ const confetti = () =>
     ),
   );
 
+/** The winners come first, and a tie shares a place. Whoever left while ahead has none.
+ * @param {Table} table @param {{id: string, score: string}[]} standings */
+function places({ room, view }, standings) {
+  const winners = standings.filter(({ id }) => view.winners.includes(id));
+  const best = winners[0];
+  const others = standings.filter((each, index) => {
+    const isAhead = best && (index < standings.indexOf(best) || each.score === best.score);
+    const stayed = room.players.some(({ id, held }) => id === each.id && !held);
+    return !winners.includes(each) && (stayed || !isAhead);
+  });
+  const placeOf = (/** @type {string} */ score) =>
+    winners.length + others.findIndex((each) => each.score === score) + 1;
+  return [
+    ...winners.map((each) => ({ ...each, place: 1, won: true })),
+    ...others.map((each) => ({ ...each, place: placeOf(each.score), won: false })),
+  ].filter(({ place }) => place <= PODIUM_PLACES);
+}
+
 /** @param {Table} table @param {{id: string, score: string}[]} standings */
-function podium({ t, room, name, view }, standings) {
-  return h(
-    "ol.podium",
-    standings.slice(0, PODIUM_PLACES).map(({ id, score }) => {
-      const place = view.winners.includes(id) ? 1 : standings.findIndex((each) => each.score === score) + 1;
-      return h(
-        "li",
-        { vars: { place }, class: place === 1 && "first" },
-        place === 1 && icon("crown"),
-        avatar(id, !!room.players.find((each) => each.id === id)?.bot),
-        h("bdi.name", name(id)),
-        teamMark(t, teamOf(room, id)),
-        h("div.step", h("b", place), score),
-      );
-    }),
+function podium(table, standings) {
+  const { t, room, name } = table;
+  const placed = places(table, standings);
+  return table.paged(
+    h(
+      "ol.podium",
+      { class: placed.length > PODIUM_PLACES ? "listed" : "stepped" },
+      placed.map(({ id, score, place, won }) =>
+        h(
+          "li",
+          { vars: { place }, class: won && "first" },
+          won && icon("crown"),
+          avatar(id, !!room.players.find((each) => each.id === id)?.bot),
+          h("bdi.name", name(id)),
+          teamMark(t, teamOf(room, id)),
+          h("div.step", h("b", place), score),
+        ),
+      ),
+    ),
   );
 }
 
 /** @param {Table} table @param {{id: string, score: string}[]} standings */
-function scoreboard({ t, room, player }, standings) {
+function scoreboard({ t, room, player, paged }, standings) {
   const ids = [...new Set([...standings, ...room.players].map(({ id }) => id))];
   const record = (/** @type {string} */ id) => room.records.find((each) => each.id === id);
   const time = (/** @type {number | null | undefined} */ us) => (us ? Math.round(us / 1000) : "–");
@@ -106,21 +142,30 @@ function scoreboard({ t, room, player }, standings) {
     ...(room.records.length ? races : { score: (id) => standings.find((each) => each.id === id)?.score }),
     tally: (id) => room.players.find((each) => each.id === id)?.wins ?? 0,
   };
+  /** @param {string} id */
+  function remark(id) {
+    const seat = room.players.find((each) => each.id === id);
+    if (seat) return seat.bot_played && !seat.held && mark("bot", t("results.botPlayed"));
+    return !room.spectators.some((each) => each.id === id) && h("span.mark", t("results.left"));
+  }
   return h(
     "div.scoreboard",
     { tabindex: 0, role: "group", "aria-label": t("results.score") },
-    h(
-      "table",
+    paged(
       h(
-        "tr",
-        h("th", { scope: "col" }, h("span.unseen", t("seats.name"))),
-        Object.keys(columns).map((column) => h("th", { scope: "col" }, t(`results.${column}`))),
-      ),
-      ids.map((id) =>
+        "table",
         h(
           "tr",
-          h("th", { scope: "row" }, player(id)),
-          Object.values(columns).map((cell) => h("td", cell(id))),
+          { "data-heading": true },
+          h("th", { scope: "col" }, h("span.unseen", t("seats.name"))),
+          Object.keys(columns).map((column) => h("th", { scope: "col" }, t(`results.${column}`))),
+        ),
+        ids.map((id) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, h("div", player(id), remark(id))),
+            Object.values(columns).map((cell) => h("td", cell(id))),
+          ),
         ),
       ),
     ),

@@ -2,6 +2,7 @@
 
 import { colourOf } from "./art.js";
 import { h } from "./dom.js";
+import { paged } from "./paged.js";
 import { mark, teamMark, teamOf } from "./player.js";
 
 /** @param {import("./words.js").Words} words @param {Wire.RoomView} room
@@ -53,7 +54,7 @@ export function photoFinish(words, room, verdict, name) {
   return h(
     "div.photo-finish",
     { key: verdict.flip },
-    h("ol", { "aria-label": t("finish.title") }, taps.map(lane)),
+    paged(t, h("ol", { "aria-label": t("finish.title") }, taps.map(lane))),
     notes.length > 0 && h("p", notes.join(" ")),
   );
 }

@@ -24,12 +24,13 @@ const blank = ({ h }, label, ...content) =>
 const stock = ({ h }, fill) =>
   h("rect", { x: 2, y: 2, width: 96, height: 132, rx: 11, fill, stroke: PAPER, "stroke-width": 4 });
 
-/** @param {Kit} kit @param {Wire.CaperCard} face */
-export function card(kit, { kind, colour }) {
+/** @param {Kit} kit @param {Wire.CaperCard} face @param {boolean} [captioned] A small card has no room. */
+export function card(kit, { kind, colour }, captioned = true) {
   const { h, t } = kit;
   const word = t(`caper.${kind}`);
   /** @param {string} fill */
   const caption = (fill) =>
+    captioned &&
     h(
       "text",
       { x: 50, y: 124, fill, textLength: Math.min(82, word.length * 13), lengthAdjust: "spacingAndGlyphs" },
@@ -105,6 +106,16 @@ export const actionIcon = ({ h }, action) =>
       "stroke-width": 4,
       "stroke-linejoin": "round",
     }),
+  );
+
+/** A crossed-out press: the right thing was to wait. @param {Kit} kit */
+export const handsOff = ({ h, t }) =>
+  h(
+    "svg.hands-off",
+    { viewBox: "0 0 100 100", role: "img", "aria-label": t("caper.handsOff") },
+    h("circle", { cx: 50, cy: 50, r: 45, fill: PAPER, stroke: "#f5365c", "stroke-width": 10 }),
+    h("path", { d: "M41 52V25a6 6 0 0 1 12 0v20l15 3c4 1 6 4 5 8l-4 22H44L28 58c-4-6 3-11 8-7z", fill: INK }),
+    h("path", { d: "M19 19l62 62", stroke: "#f5365c", "stroke-width": 9 }),
   );
 
 /** The jewel on its pedestal, with the ring that locks it down.

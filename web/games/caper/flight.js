@@ -18,7 +18,7 @@ export function flyCards(layer, transfers) {
   for (const { source, target, cards } of transfers) {
     const path = [
       { transform: place(source, ".caper-pile"), opacity: 1 },
-      { transform: `${place(target, ".caper-deck")} rotate(180deg) scale(.4)`, opacity: 1 },
+      { transform: `${place(target, ".caper-counts")} rotate(180deg) scale(.4)`, opacity: 1 },
     ];
     for (let n = 0; n < Math.min(cards, MOST_CARDS_SHOWN); n++) {
       // Outside the page's root, where no redraw removes it in mid-air.

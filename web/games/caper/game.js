@@ -2,11 +2,12 @@
 
 import { actionIcon, card, cardBack, emptySpot, jewel } from "./art.js";
 import { flyCards } from "./flight.js";
-import { consequence, headline } from "./verdict.js";
+import { cost, headline, lastRuling, picture, why } from "./verdict.js";
 
 /** @typedef {Table<Wire.CaperView, Wire.CaperVerdict>} CaperTable */
 
 export { cover, help } from "./help.js";
+export { ending } from "./verdict.js";
 export const bots = true;
 export const stylesheet = "game.css";
 export const languages = ["en", "es", "de"];
@@ -22,15 +23,20 @@ const READY_MS = 350;
 
 /** @param {CaperTable} table */
 export function render(table) {
-  const { h, view, verdict, role, room, showsLive } = table;
+  const { h, view, role, room, showsLive } = table;
+  const ruling = lastRuling(table);
+  const verdict = ruling === table.verdict ? table.verdict : null;
   const freezeMs = verdict ? FREEZE_MS - table.verdictAgeMs : 0;
-  const restMs = verdict ? Math.max(view.rest_ms - READY_MS - table.viewAgeMs, freezeMs) : 0;
+  const restMs = ruling ? Math.max(view.rest_ms - READY_MS - table.viewAgeMs, freezeMs) : 0;
   for (const ms of [freezeMs, restMs]) if (ms > 0) table.redraw(ms);
+  // A foul clears the table, so the next card cannot be a race, and its lesson may cover the buzzers until then.
+  const covers = restMs > 0 || ruling?.outcome === "foul";
   const plays = role === "player";
   return h(
     "div.caper",
     {
       class: `${plays ? "playing" : "watching"} ${showsLive ? "live" : "blind"} ${freezeMs > 0 ? "frozen" : ""}`,
+      "data-viewer": role,
       "data-flip": view.flip,
       "data-seats": view.seats.length,
     },
@@ -40,14 +46,14 @@ export function render(table) {
       view.seats.map((seat) => seatPlace(table, seat, freezeMs > 0)),
     ),
     verdict && freezeMs <= 0 && h("div.flights", { mount: (layer) => flyCards(layer, verdict.transfers) }),
-    h("p.caper-status", { role: "status" }, status(table)),
+    h("p.caper-status", { role: "status" }, status(table, covers)),
     plays
       ? h(
           "div.caper-controls",
           !room.settings.auto_flip && flipButton(table),
-          h("div.caper-hands", buzzers(table), restMs > 0 && verdictCard(table)),
+          h("div.caper-hands", buzzers(table), covers && verdictCard(table)),
         )
-      : h("div.caper-stage", prize(table), verdictCard(table)),
+      : h("div.caper-stage", !(ruling && picture(table, ruling)) && prize(table), verdictCard(table)),
   );
 }
 
@@ -62,7 +68,8 @@ export function reveal(table) {
 
 /** @param {CaperTable} table @param {Wire.CaperSeat} seat @param {boolean} frozen */
 function seatPlace(table, seat, frozen) {
-  const { h, t, view, verdict, showsLive, you } = table;
+  const { h, t, view, showsLive, you } = table;
+  const verdict = lastRuling(table);
   const before = verdict?.table.find(({ id }) => id === seat.id);
   const looksBack = !!before && (frozen || !showsLive);
   const { top } = looksBack ? before : seat;
@@ -86,43 +93,60 @@ function seatPlace(table, seat, frozen) {
     ),
     h(
       "div.caper-counts",
-      h("span.caper-deck", { class: deck === 0 && "empty" }, h("span.unseen", t("caper.deck")), deck),
-      h("span.caper-up", t("caper.pile", { n: pile })),
+      deck === 0 && pile > 0
+        ? h("span.caper-last", h("span", t("caper.pile", { n: pile })), h("b", t("caper.oneRace")))
+        : [
+            h("span.caper-deck", { class: deck === 0 && "empty" }, h("span.unseen", t("caper.deck")), deck),
+            h("span.caper-up", t("caper.pile", { n: pile })),
+          ],
     ),
   );
 }
 
-/** @param {CaperTable} table */
-function status(table) {
-  const { t, view, verdict, you, room, role, showsLive } = table;
+/** @param {CaperTable} table @param {boolean} covers Whether a player is being shown the whole verdict. */
+function status(table, covers) {
+  const { t, view, you, room, role, showsLive } = table;
+  const ruling = lastRuling(table);
   if (view.hint.length) return t("caper.hint");
   if (view.redealt) return t("caper.redealt");
   const turn = room.settings.auto_flip
     ? t("caper.watch")
     : t(view.turn === you ? "caper.yourTurn" : "caper.turn", { name: table.name(view.turn) });
-  if (role === "player" && verdict) return headline(table, verdict);
+  if (role === "player" && ruling) {
+    const told = `${headline(table, ruling)} ${why(table, ruling)}`;
+    return covers ? table.h("span.unseen", told) : told;
+  }
   if (view.winners.length) return "";
+  if (view.seats.some(({ id, deck }) => id === you && deck === 0)) return t("caper.noDeck");
   // A player's flip button already says whose turn it is.
   if (role === "player" && view.turn !== you) return t(showsLive ? "caper.watch" : "caper.onTv");
   return showsLive ? turn : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
 }
 
 /** @param {CaperTable} table */
-const prize = (table) => jewel(table, table.verdict?.outcome === "won" ? table.verdict.action : null);
+function prize(table) {
+  const ruling = lastRuling(table);
+  return jewel(table, ruling?.outcome === "won" ? ruling.action : null);
+}
 
 /** @param {CaperTable} table */
 function verdictCard(table) {
-  const { h, verdict } = table;
-  return (
-    verdict &&
+  const { h, role } = table;
+  const ruling = lastRuling(table);
+  if (!ruling) return null;
+  const lesson = picture(table, ruling);
+  const isTimed = ruling === table.verdict && !(role === "player" && ruling.outcome === "foul");
+  return h(
+    "div.caper-verdict",
+    { class: `${ruling.outcome} ${lesson ? "taught" : ""}` },
+    role === "player" && !lesson && prize(table),
     h(
-      "div.caper-verdict",
-      { class: verdict.outcome, vars: { taps: verdict.taps.length } },
-      table.role === "player" && prize(table),
-      h("h2", headline(table, verdict)),
-      h("p", consequence(table, verdict)),
-      table.photoFinish(),
-    )
+      "div.caper-ruling",
+      h("h2", headline(table, ruling)),
+      lesson,
+      h("p", h("b", why(table, ruling)), " ", cost(table, ruling)),
+    ),
+    isTimed && table.photoFinish(),
   );
 }
 

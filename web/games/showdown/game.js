@@ -2,7 +2,8 @@
 
 import { hourglass, keeper, trophy } from "./art.js";
 import { hand } from "./hand.js";
-import { pairs } from "./pairs.js";
+import { pendingCard, sendMarks } from "./marks.js";
+import { pairs, wonByLot } from "./pairs.js";
 
 /** @typedef {Table<Wire.ShowdownView>} ShowdownTable */
 
@@ -20,6 +21,8 @@ export function render(table) {
   const { step, contest } = view;
   const choosing = step === "challenger" || step === "twist";
   const myMove = view.waiting.includes(you);
+  const standing = guestNote(table);
+  sendMarks(table);
   /** The pressed card has gone with its step, so a keyboard or a screen reader starts again here.
    * @param {HTMLElement} element */
   function begin(element) {
@@ -29,6 +32,7 @@ export function render(table) {
   return h(
     "div.showdown",
     { "data-step": step, "data-round": view.round },
+    standing && h("p.guest-note", { role: "status" }, standing),
     h(
       "section.contest",
       { key: view.round, class: contest.text.length > LONG_CONTEST && "long" },
@@ -52,14 +56,26 @@ export function render(table) {
 /** @param {Wire.ShowdownView} view */
 const soundOf = ({ step }) => (step === "result" ? "win" : step === "reveal" ? "flip" : "turn");
 
+/** What someone who holds no cards can do, or when they will. @param {ShowdownTable} table */
+function guestNote({ t, view, you, role, room }) {
+  if (!you || role === "screen" || you in view.trophies || view.winners.length) return null;
+  const isLast = view.round === room.settings.max_rounds;
+  if (role === "player") return t(isLast ? "showdown.late.game" : "showdown.late.round");
+  if (view.step === "result") return null;
+  const mayVote = view.step === "case" || view.step === "judge";
+  return t(mayVote ? (view.voted ? "showdown.voted" : "showdown.vote") : "showdown.vote.soon");
+}
+
 /** @param {ShowdownTable} table */
-function cue({ t, view, you, name, room }) {
+function cue(table) {
+  const { t, view, you, name, room } = table;
   const { step, waiting, judge, authors } = view;
   if (authors) {
     const key = authors.challenger === authors.twist ? "showdown.cue.solo" : "showdown.cue.result";
     const credit = t(key, { challenger: name(authors.challenger), twist: name(authors.twist) });
-    return view.judged ? credit : `${t("showdown.unjudged")} ${credit}`;
+    return view.judged ? credit : `${t(wonByLot(view) ? "showdown.byLot" : "showdown.unjudged")} ${credit}`;
   }
+  if (pendingCard(table)) return t("showdown.cue.written");
   if (view.picked && (step === "challenger" || step === "twist")) return t("showdown.cue.picked");
   const key = `showdown.cue.${step === "case" ? room.settings.cases : step}`;
   const mine = step === "reveal" ? judge === you : waiting.includes(you);
@@ -125,9 +141,8 @@ function moveOn({ h, t, view, you, room, send }) {
 /** @param {ShowdownTable} table */
 function company(table) {
   const { h, t, view, room } = table;
-  return h(
+  const list = h(
     "ul.company",
-    { class: room.players.length > 6 && "crowded" },
     room.players.map(({ id }) =>
       h(
         "li",
@@ -148,6 +163,7 @@ function company(table) {
       ),
     ),
   );
+  return h("div.players", table.paged(list));
 }
 
 /** @param {ShowdownTable} table */

@@ -1,14 +1,24 @@
 // A contestant's cards while choosing, with the keeper and the house rules.
 
+import { pendingCard, setAside, typedCard } from "./marks.js";
+
 const MAX_CARD_LENGTH = 200;
 
 /** @param {import("./game.js").ShowdownTable} table */
-export function hand({ h, t, view, send, draft }) {
+export function hand(table) {
+  const { h, t, view, send } = table;
   const { step, round, picked, keeper } = view;
   const held = step === "twist" ? view.hand.twists : view.hand.challengers;
   // A written card borrows the id of the card that it is played in place of.
   const isPicked = (/** @type {Wire.Card} */ { id, text }) => id === picked?.id && text === picked.text;
   const written = picked && !held.some(isPicked) ? [picked] : [];
+  const isChosen = (/** @type {Wire.Card} */ card) => isPicked(card) && !pendingCard(table);
+  const putTypingAside = () => setAside(table).set(typedCard(table).value);
+  /** @param {Wire.Card} card */
+  function play(card) {
+    putTypingAside();
+    if (!isPicked(card)) send({ type: "play", round, card: card.id });
+  }
   /** @param {SubmitEvent} event */
   function write(event) {
     event.preventDefault();
@@ -32,8 +42,8 @@ export function hand({ h, t, view, send, draft }) {
             key: card.id,
             class: step,
             dir: "auto",
-            "aria-pressed": isPicked(card),
-            onclick: () => isPicked(card) || send({ type: "play", round, card: card.id }),
+            "aria-pressed": isChosen(card),
+            onclick: () => play(card),
           },
           card.text,
         ),
@@ -47,7 +57,7 @@ export function hand({ h, t, view, send, draft }) {
           "label.field",
           h("span", t("showdown.write")),
           h("input", {
-            ...draft(`card:${round}:${step}`).field,
+            ...typedCard(table).field,
             name: "text",
             required: true,
             maxlength: MAX_CARD_LENGTH,

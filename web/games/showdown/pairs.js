@@ -1,63 +1,94 @@
 // The pairs on the table: turned over, argued for, voted on, and picked.
 
 import { keeper, trophy } from "./art.js";
+import { markedPair, mayArgue, mayJudge, typedCase } from "./marks.js";
 
 /** @typedef {import("./game.js").ShowdownTable} ShowdownTable */
 
 const MAX_CASE_LENGTH = 280;
-const SMALLEST_FIT = 0.2;
-const SHRINK = 0.93;
+// How many letters a big screen puts in one box before it starts another.
+const BOXFUL = 420;
+
+/** @typedef {{pair: Wire.Pair | null, cases: Wire.Argument[]}} Box */
 
 /** @param {ShowdownTable} table */
 export function pairs(table) {
-  const { h, view, role } = table;
-  const shown = onShow(view);
+  const { h, view } = table;
+  const shown = boxes(table);
   const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - view.pairs.length) : 0;
-  const loose = view.step === "result" ? [] : view.cases.filter(({ text, pair }) => text && !pair);
-  const across = shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length);
-  const contents = [view.step, view.pairs.length, view.cases.length, innerWidth, innerHeight];
+  const longest = Math.max(0, ...shown.map(letters));
+  const widest =
+    longest > (view.step === "result" ? 240 : BOXFUL) ? 1 : longest > 240 ? 2 : longest > 120 ? 3 : 4;
+  const across = Math.min(widest, shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length));
   return h(
-    "div.pairs",
-    { key: view.round, vars: { across } },
-    h(
-      "ul",
-      { "aria-live": "polite" },
-      shown.map((pair) => pairItem(table, pair)),
+    "div.pairs.fills",
+    { key: view.round, vars: { across, widest: longest > 240 ? "64rem" : "42rem" } },
+    table.paged(
+      h(
+        "ul",
+        { "aria-live": "polite" },
+        shown.map(({ pair, cases }) =>
+          pair
+            ? pairItem(table, pair, cases)
+            : h(
+                "li",
+                cases.map((argument) => quote(table, argument)),
+              ),
+        ),
+      ),
     ),
     unturned > 0 &&
       h(
         "div.unturned",
         Array.from({ length: unturned }, () => keeper(table, 2)),
       ),
-    loose.map((argument) => quote(table, argument)),
     decision(table),
-    role === "screen" && h("span", { key: contents.join(), hidden: true, mount: shrinkToFit }),
   );
 }
 
-/** @param {Wire.ShowdownView} view */
-function onShow(view) {
-  if (view.step === "reveal") return view.pairs.slice(-1);
-  if (view.step !== "result") return view.pairs;
-  return view.pairs.filter(({ id }) => id === view.winner || id === favourite(view));
-}
+/** @param {Box} box */
+const letters = ({ pair, cases }) =>
+  [pair?.challenger, pair?.twist, ...cases].reduce(
+    (sum, each) => sum + (each ? (each.text?.length ?? 40) : 0),
+    0,
+  );
 
-/** Nobody can scroll a TV, so its pairs get the largest type that fits. @param {HTMLElement} marker */
-function shrinkToFit({ parentElement: board }) {
-  for (let fit = 1; fit > SMALLEST_FIT; fit *= SHRINK) {
-    board?.style.setProperty("--fit", `${fit}`);
-    if (document.body.offsetHeight <= innerHeight) return;
+/** Each pair with its cases, and then the cases for no pair. A box must fit one page of a big screen.
+ * @param {ShowdownTable} table @returns {Box[]} */
+function boxes({ view, role, you }) {
+  if (view.step === "reveal") return view.pairs.slice(-1).map((pair) => ({ pair, cases: [] }));
+  if (view.step === "result") {
+    const ids = new Set([view.winner, ...favourites(view)]);
+    return [...ids].map((id) => ({ pair: view.pairs.find((pair) => pair.id === id) ?? null, cases: [] }));
   }
+  const isPaged = role === "screen" || !you;
+  /** @type {Box[]} */
+  const filled = [];
+  for (const pair of view.pairs) {
+    filled.push({ pair, cases: [] });
+    for (const argument of view.cases.filter((each) => each.pair === pair.id)) {
+      const { cases } = filled[filled.length - 1];
+      const overflows = cases.length > 3 || letters({ pair, cases: [...cases, argument] }) > BOXFUL;
+      if (isPaged && cases.length && overflows) filled.push({ pair, cases: [argument] });
+      else cases.push(argument);
+    }
+  }
+  const loose = view.cases.filter(({ text, pair }) => text && !pair);
+  return [...filled, ...loose.map((argument) => ({ pair: null, cases: [argument] }))];
 }
 
 /** @param {Wire.ShowdownView} view */
-function favourite({ votes, winner }) {
+function favourites({ votes }) {
   const most = Math.max(1, ...Object.values(votes));
-  return votes[winner ?? ""] === most ? winner : Object.keys(votes).find((id) => votes[id] === most);
+  return Object.keys(votes).filter((id) => votes[id] === most);
 }
 
-/** @param {ShowdownTable} table */
-const markedPair = ({ draft, view }) => draft(`pair:${view.round}`);
+/** With no pick from the judge: whether another pair was backed as often as the winner.
+ * @param {Wire.ShowdownView} view */
+export function wonByLot({ pairs, cases, winner }) {
+  const backers = (/** @type {string | null} */ id) => cases.filter(({ pair }) => pair === id).length;
+  return pairs.some(({ id }) => id !== winner && backers(id) === backers(winner));
+}
 
 /** What pressing a pair does for this viewer, if anything. @param {ShowdownTable} table */
 function pressing(table) {
@@ -65,16 +96,14 @@ function pressing(table) {
   if (!you || (view.step !== "case" && view.step !== "judge")) return null;
   if (role === "spectator")
     return (/** @type {string} */ pair) => send({ type: "vote", round: view.round, pair });
-  const mayArgue =
-    view.step === "case" && view.contestants.includes(you) && !view.cases.some(({ by }) => by === you);
-  if (!mayArgue && view.judge !== you) return null;
-  return markedPair(table).set;
+  return mayArgue(table) || mayJudge(table) ? markedPair(table).set : null;
 }
 
-/** @param {ShowdownTable} table @param {Wire.Pair} pair */
-function pairItem(table, { id, challenger, twist }) {
+/** @param {ShowdownTable} table @param {Wire.Pair} pair @param {Wire.Argument[]} cases */
+function pairItem(table, { id, challenger, twist }, cases) {
   const { h, t, view, role } = table;
   const press = pressing(table);
+  const loved = favourites(view);
   const authors = id === view.winner ? view.authors : null;
   const chosen = id === (role === "spectator" ? view.voted : markedPair(table).value);
   /** @param {string | undefined} author */
@@ -89,9 +118,9 @@ function pairItem(table, { id, challenger, twist }) {
       " ",
       h("span.slip.twist", h("span", { dir: "auto" }, twist.text), credit(authors?.twist)),
     ),
-    view.step === "result"
-      ? id === favourite(view) && h("p.quote", t("showdown.favourite", { n: view.votes[id] }))
-      : view.cases.filter(({ pair }) => pair === id).map((argument) => quote(table, argument)),
+    loved.includes(id) &&
+      h("p.quote", t(loved.length > 1 ? "showdown.favourites" : "showdown.favourite", { n: view.votes[id] })),
+    cases.map((argument) => quote(table, argument)),
   );
 }
 
@@ -104,10 +133,9 @@ const quote = ({ h, t, name }, { by, text }) =>
 
 /** @param {ShowdownTable} table */
 function decision(table) {
-  const { h, t, view, you, role, room, send } = table;
+  const { h, t, view, you, room, send } = table;
   const { round, step } = view;
   const pair = markedPair(table).value || undefined;
-  if (role === "spectator") return pressing(table) && h("p.soft", t("showdown.vote"));
   if (!view.waiting.includes(you)) return null;
   if (step === "judge") {
     const pick = () => send({ type: "pick", round, pair });
@@ -118,26 +146,39 @@ function decision(table) {
   }
   if (step !== "case") return null;
   const typed = room.settings.cases === "typed";
-  /** @param {SubmitEvent} event */
+  /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    const text = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text") || undefined;
+    const text = typedCase(table).value || undefined;
     send({ type: "case", round, pair, text });
   }
+  /** @param {KeyboardEvent} event */
+  function sendOnEnter(event) {
+    if (event.key === "Enter" && !event.isComposing) onsubmit(event);
+  }
+  const { value, field } = typedCase(table);
   return h(
     "form.decision.row",
-    { onsubmit },
+    { onsubmit, class: value.length > 60 && "long" },
     typed &&
       h(
         "label.field",
-        h("span", t("showdown.yourCase")),
-        h("input", {
-          ...table.draft(`case:${round}`).field,
-          name: "text",
-          maxlength: MAX_CASE_LENGTH,
-          autocomplete: "off",
-          dir: "auto",
-        }),
+        h("span", t("showdown.yourCase"), value && ` · ${value.length}/${MAX_CASE_LENGTH}`),
+        // An unseen copy of the text makes the box as tall as it needs to be.
+        h(
+          "div.growing",
+          { "data-text": value },
+          h("textarea", {
+            ...field,
+            rows: 1,
+            enterkeyhint: "send",
+            onkeydown: sendOnEnter,
+            name: "text",
+            maxlength: MAX_CASE_LENGTH,
+            autocomplete: "off",
+            dir: "auto",
+          }),
+        ),
       ),
     h("button.button.primary", t(typed ? "showdown.send" : "showdown.rest")),
   );
