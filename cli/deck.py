@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -19,22 +19,28 @@ def deck() -> None:
 def check(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A deck as CSV, TSV, xlsx, JSON or text.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the cards as JSON.")] = False,
+    kind: Annotated[
+        Literal["challengers", "twists", "contests"] | None,
+        typer.Option(help="The kind of the cards that the file gives none, as in a bare list."),
+    ] = None,
 ) -> None:
     """Read a deck as the lobby would, and show what was understood."""
     from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, read_deck
 
     try:
         with file.open("rb") as stream:
-            reading = read_deck(stream.read(MAX_DECK_BYTES + 1))
+            reading = read_deck(stream.read(MAX_DECK_BYTES + 1), kind)
     except (OSError, DeckError) as error:
         print(f"{file}: {error.strerror if isinstance(error, OSError) else error}", file=sys.stderr)
+        if isinstance(error, DeckError) and error.untyped:
+            print("To choose, add --kind challengers, --kind twists or --kind contests.", file=sys.stderr)
         raise typer.Exit(1) from None
     if as_json:
         # Escaped to ASCII, so that it is valid JSON in any console encoding.
         print(json.dumps(reading.deck.model_dump(), indent=2))
     else:
-        for kind, texts in reading.deck:
-            print(f"{kind.capitalize()} ({len(texts)})")
+        for name, texts in reading.deck:
+            print(f"{name.capitalize()} ({len(texts)})")
             for text in texts:
                 print(f"  {text}")
     for note in reading.notes:

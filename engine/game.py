@@ -1,7 +1,7 @@
 """The interface between a room and a game. A game knows no socket, store or clock; a room knows no rule."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from buzzroom.engine.chance import Chance
@@ -38,6 +38,19 @@ class Stage(Protocol):
     @property
     def deck(self) -> Deck:
         """The room's written cards. Only in `Game.start`: keep what the game can need."""
+
+    def draw_pile(self, cards: Sequence[str], count: int) -> dict[int, str]:
+        """Up to `count` of the cards, in dealing order, under shuffled numbers from 0. Only in `Game.start`.
+
+        Those that the room has not seen come first. Of a mixed deck, half are the host's while they last.
+        """
+
+    def mark_seen(self, cards: Iterable[str]) -> None:
+        """Puts these cards last in the room's later draw piles."""
+
+    @property
+    def language(self) -> str:
+        """The room's: `en`, `de` or `es`."""
 
     @property
     def chance(self) -> Chance:

@@ -23,7 +23,9 @@ def parse_request(frame: bytes, moves: tuple[type[Message], ...] = ()) -> Messag
     try:
         message: Message = _requests(moves).validator.validate_json(frame)
     except ValidationError as error:
-        raise Refusal("malformed", f"That message was not understood: {explain(error)}") from None
+        refusal = Refusal("malformed", f"That message was not understood: {explain(error)}")
+        refusal.field = ".".join(map(str, error.errors()[0]["loc"][:2]))
+        raise refusal from None
     return message
 
 
@@ -35,5 +37,6 @@ def explain(error: Any) -> str:
             faults.append("this room takes no message of that type")
         else:
             place = ".".join(str(part) for part in fault["loc"])
-            faults.append(one_line(f"{place}: {fault['msg']}" if place else fault["msg"])[:_LONGEST_FAULT])
+            cause = fault["msg"].removeprefix("Value error, ")
+            faults.append(one_line(f"{place}: {cause}" if place else cause)[:_LONGEST_FAULT])
     return "; ".join(faults) + "."

@@ -62,7 +62,8 @@ class Server(uvicorn.Server):
 def build_node(settings: ServerSettings, clock: Clock) -> Node:
     store: Store = RedisStore(settings.redis) if settings.redis else SqliteStore(settings.data)
     watchers = sys.maxsize if settings.testing else settings.max_spectators
-    room_config = RoomConfig(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes)
+    decks = {language: builtin_deck(language) for language in ("de", "es")}
+    room_config = RoomConfig(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes, decks)
     return Node(settings, store, room_config, clock)
 
 

@@ -125,6 +125,7 @@ declare namespace Wire {
     code: string;
     message: string;
     details: Record<string, number>;
+    field?: string | null;
   }
   interface EvenOut {
     type: "even_out";
@@ -278,6 +279,7 @@ declare namespace Wire {
     timing?: "friendly" | "strict" | "arrival";
     pace?: "party" | "instant";
     display?: "tv" | "phones";
+    language?: "en" | "de" | "es";
     lesson?: boolean;
     phone_host?: boolean;
   }
@@ -339,6 +341,7 @@ declare namespace Wire {
     round: number;
     rounds: number;
     step: "challenger" | "twist" | "reveal" | "case" | "judge" | "result";
+    language?: string;
     judge: string;
     contest: Card;
     contestants: Array<string>;

@@ -13,7 +13,7 @@ from buzzroom.engine.match import records
 from buzzroom.engine.match.bots import Bots, Intent
 from buzzroom.engine.match.lineup import Audience, Lineup, Scorekeeper
 from buzzroom.engine.match.referee import NO_LAG, Cue, Entrant, Referee, Result
-from buzzroom.engine.match.stage import CallStage, CloseRace, Finish, OpenRace, WaitForAnyone
+from buzzroom.engine.match.stage import NO_DECK, CallStage, CloseRace, Finish, OpenRace, WaitForAnyone
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.match.storing import dump_game, load_game
 from buzzroom.engine.messages.base import Message, Refusal, Settings
@@ -64,9 +64,11 @@ class Match:
         """Refuses a game that could not start."""
         self._attempt(kind.check, settings, len(lineup.players), deck)
 
-    def start(self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup) -> None:
+    def start(
+        self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup, mixed_in: Deck = NO_DECK
+    ) -> None:
         state = self.state.cleared()
-        stage = replace(self._stage(state), lineup=lineup, deck=deck, live=False)
+        stage = replace(self._stage(state), lineup=lineup, deck=deck, mixed_in=mixed_in, live=False)
         self.check(kind, settings, deck, lineup)
         game = self._attempt(kind.start, stage, settings)
         stored = self._attempt(dump_game, game)
@@ -228,7 +230,9 @@ class Match:
     def _stage(self, state: MatchState) -> CallStage:
         chance, jitter = (Chance(each.seed, each.draws) for each in (state.chance, state.jitter))
         now_us, timers, live = self._game_us(state), dict(state.timers), self._referee.live
-        return CallStage(self.lineup, now_us, chance, jitter, timers, state.flip, state.earlier_flip, live)
+        return CallStage(
+            self.lineup, now_us, chance, jitter, timers, state.flip, state.earlier_flip, live, state.seen
+        )
 
     def _attempt(self, function: Callable[..., T], *arguments: Any) -> T:
         """Runs a game's code. Whatever it raises comes out as a `Refusal`, with the game as it was."""
@@ -292,7 +296,7 @@ class Match:
         state = self.state
         self.calls_that_changed += (stored_game, stage.timers) != (self.stored_game, state.timers)
         self.stored_game, state.timers = stored_game, stage.timers
-        state.chance, state.jitter = stage.chance, stage.jitter
+        state.chance, state.jitter, state.seen = stage.chance, stage.jitter, stage.seen
         self._views_due |= not stage.is_quiet
         for effect in stage.effects:
             match effect:

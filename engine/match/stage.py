@@ -1,10 +1,11 @@
 """The `Stage` of one call to a game. It only records what the game asks for, and the match applies that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from buzzroom.engine.chance import Chance
+from buzzroom.engine.dealing import draw_pile, with_seen
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.match.lineup import Lineup
 from buzzroom.engine.messages.base import Refusal
@@ -45,7 +46,9 @@ class CallStage:
     flip: int
     earlier_flip: int
     live: bool
+    seen: str = ""
     deck: Deck = NO_DECK
+    mixed_in: Deck = NO_DECK
     taps: list[ScoredTap] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     is_quiet: bool = False
@@ -69,6 +72,17 @@ class CallStage:
             if team := self.lineup.people[player].team:
                 teams.setdefault(team, []).append(player)
         return dict(sorted(teams.items()))
+
+    @property
+    def language(self) -> str:
+        return self.lineup.settings.language
+
+    def draw_pile(self, cards: Sequence[str], count: int) -> dict[int, str]:
+        own = {card for _, of_kind in self.mixed_in for card in of_kind}
+        return draw_pile(cards, count, self.chance, self.seen, own)
+
+    def mark_seen(self, cards: Iterable[str]) -> None:
+        self.seen = with_seen(self.seen, cards)
 
     def name(self, player: str) -> str:
         return self.lineup.people[player].name if player in self.lineup.people else ""

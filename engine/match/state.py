@@ -36,7 +36,9 @@ class MatchState:
     """The players for whom a bot has moved in this game."""
     won_by_stand_in: str | None = None
     """The player for whom a bot won the last race, if one did."""
+    seen: str = ""
+    """The written cards that the room has seen, as `dealing` keeps them."""
 
     def cleared(self) -> "MatchState":
         """The state in the lobby, with only what carries over from one game to the next."""
-        return MatchState(self.chance, self.jitter, self.seq, self.flip or self.earlier_flip)
+        return MatchState(self.chance, self.jitter, self.seq, self.flip or self.earlier_flip, seen=self.seen)

@@ -39,6 +39,8 @@ class Settings(Model):
 class Refusal(Exception):
     """A request that cannot be met. Raise it before changing anything: the sender gets an `error`."""
 
+    field: str | None = None
+
     def __init__(self, code: str, message: str, **details: int) -> None:
         super().__init__(message)
         self.code = code

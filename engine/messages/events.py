@@ -11,6 +11,7 @@ from buzzroom.engine.messages.requests import BotLevel, Role
 
 Phase = Literal["lobby", "playing", "over"]
 PausedBy = Literal["host", "idle", "empty", "fault"]
+Language = Literal["en", "de", "es"]
 Timing = Literal["friendly", "strict", "arrival"]
 Outcome = Literal["won", "foul", "void"]
 LinkGrade = Literal["good", "fair", "poor"]
@@ -32,11 +33,18 @@ class CloseCode(IntEnum):
     BAD_GUESS = 4005
 
 
+def is_english(language: str) -> bool:
+    return language == "en"
+
+
 class RoomSettings(Settings):
     timing: Timing = "friendly"
     pace: Literal["party", "instant"] = "party"
     display: Literal["tv", "phones"] = Field(
         "tv", description="Where live cards show. `tv` holds only while a big screen is showing."
+    )
+    language: Language = Field(
+        "en", exclude_if=is_english, description="Of the built-in deck and the bots. Left out if `en`."
     )
     lesson: bool = Field(
         False, exclude_if=not_, description="The first game of each kind opens with a lesson."
@@ -237,10 +245,11 @@ class Error(Message):
     code: str
     message: str
     details: dict[str, int] = Field(default_factory=dict, description="The figures in the message.")
+    field: str | None = Field(None, exclude_if=not_, description="What was `malformed`, such as `join.name`.")
 
 
 def error_for(refusal: Refusal) -> Error:
-    return Error(code=refusal.code, message=refusal.message, details=refusal.details)
+    return Error(code=refusal.code, message=refusal.message, details=refusal.details, field=refusal.field)
 
 
 ROOM_EVENTS: tuple[type[Message], ...] = (

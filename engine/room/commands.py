@@ -13,13 +13,11 @@ from buzzroom.engine.match.records import usual_us
 from buzzroom.engine.messages import requests
 from buzzroom.engine.messages.base import Message, Refusal, Settings
 from buzzroom.engine.messages.events import CloseCode, DeckInUse, Synced
-from buzzroom.engine.room import door, roster, seating, settings
+from buzzroom.engine.room import decks, door, names, roster, seating, settings
 from buzzroom.engine.room.lesson import LONGEST_LESSON_US, Lesson
 from buzzroom.engine.room.outbox import Outbox
 from buzzroom.engine.room.state import Member, RoomState
 from buzzroom.engine.room.views import lineup_of
-
-BOT_NAMES = ("Sprocket", "Widget", "Gizmo", "Rivet", "Doodad", "Gasket", "Toggle", "Piston", "Bobbin", "Cog")
 
 
 @dataclass(slots=True)
@@ -84,7 +82,7 @@ class Command(NamedTuple):
 def deck_needed(context: Context, message: Message) -> str | None:
     """The id of the uploaded deck that must be fetched before this message is handled."""
     in_use = context.state.deck.id if context.state.deck else None
-    if isinstance(message, requests.UseDeck) and message.deck != in_use:
+    if isinstance(message, requests.UseDeck) and (message.deck != in_use or not message.mixed):
         return message.deck
     return in_use if isinstance(message, requests.Start) and context.kind.uses_deck else None
 
@@ -166,7 +164,8 @@ def _start(context: Context, start: requests.Start) -> None:
 
 def start_game(context: Context) -> None:
     state, first_entry = context.state, context.state.journal.length
-    context.match.start(*_game_to_start(context))
+    mixed_in = context.upload if state.deck and state.deck.mixed else None
+    context.match.start(*_game_to_start(context), mixed_in or Deck())
     state.members = [member for member in state.members if not member.left]
     state.journal.game_starts.append(first_entry)
 
@@ -218,6 +217,8 @@ def _use_deck(context: Context, use: requests.UseDeck) -> None:
     state = context.state
     if state.lesson:
         raise Refusal("wrong_phase", "That has to wait until the game is over.")
+    if context.upload and not use.mixed:
+        decks.check_alone(state, context.kind, context.upload)
     if use.deck is None:
         state.deck = None
     elif state.deck and state.deck.id == use.deck:
@@ -296,7 +297,7 @@ def _add_bot(context: Context, add: requests.AddBot) -> None:
     if len(state.players) >= most:
         raise Refusal("table_full", f"{context.kind.title} seats at most {most}.", most=most)
     taken, team = {member.name for member in state.members}, seating.team_for_newcomer(state)
-    bot = roster.add(state, next((name for name in BOT_NAMES if name not in taken), BOT_NAMES[0]), "player")
+    bot = roster.add(state, names.bot_name(taken, state.settings.language), "player")
     bot.bot, bot.team = add.level, team
 
 

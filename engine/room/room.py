@@ -1,7 +1,7 @@
 """One room: takes an input and its time, and gives back what to send. It is deterministic, with no I/O."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from buzzroom.engine.chance import Chance
@@ -46,6 +46,11 @@ class RoomConfig:
     deck: Deck
     max_watchers: int
     max_journal_bytes: int
+    decks: Mapping[str, Deck] = field(default_factory=dict)
+    """The built-in decks by language. `deck` is for any other."""
+
+    def deck_for(self, state: RoomState) -> Deck:
+        return self.decks.get(state.settings.language, self.deck)
 
 
 class Saved(NamedTuple):
@@ -168,7 +173,9 @@ class Room:
             if command is None:
                 self.match.take(sender.id, message, said.stamp)
                 return False
-            context = Context(sender, self.state, self.match, outbox, config.games, config.deck)
+            context = Context(
+                sender, self.state, self.match, outbox, config.games, config.deck_for(self.state)
+            )
             command.check(context)
             if fetched:
                 context.upload = fetched.deck

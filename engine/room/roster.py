@@ -6,6 +6,7 @@ from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import BLANKS, MAX_NAME_LENGTH, Refusal
 from buzzroom.engine.messages.requests import Join, Role
 from buzzroom.engine.room import door
+from buzzroom.engine.room.names import default_name
 from buzzroom.engine.room.state import Member, RoomState, digest
 
 AWAY_WAIT_US = 20 * SECOND
@@ -34,7 +35,7 @@ def admit(
         if not has_seat:
             _make_space(state, max_watchers + HOST_RESERVE * claims_host)
         role: Role = "screen" if join.role == "screen" else "spectator"
-        member = add(state, join.name or ("Screen" if role == "screen" else "Guest"), role)
+        member = add(state, join.name or default_name(role, state.settings.language), role)
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
         member.joined_in_game = game

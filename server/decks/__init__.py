@@ -1,7 +1,7 @@
 """Showdown decks as files: the built-in one, reading people's own, and writing them out again."""
 
 from buzzroom.server.decks.apart import read_deck_apart
-from buzzroom.server.decks.builtin import TEMPLATE, builtin_deck
+from buzzroom.server.decks.builtin import TEMPLATE, builtin_deck, template
 from buzzroom.server.decks.export import export_deck
 from buzzroom.server.decks.formats import read_deck
 from buzzroom.server.decks.limits import MAX_DECK_BYTES
@@ -16,4 +16,5 @@ __all__ = [
     "export_deck",
     "read_deck",
     "read_deck_apart",
+    "template",
 ]

@@ -1,14 +1,15 @@
 """Reads a deck in a low-priority process, so that no upload can delay a game."""
 
 import asyncio
+import json
 import logging
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 
-from buzzroom.server.decks.limits import check_size
-from buzzroom.server.decks.reading import DeckError, Reading
+from buzzroom.server.decks.reading import DeckError, Reading, Remark
+from buzzroom.server.decks.vocabulary import Kind
 
 TIMEOUT_SECONDS = 20.0
 MAX_RUNNING = 2
@@ -32,31 +33,31 @@ _threads = ThreadPoolExecutor(MAX_RUNNING, thread_name_prefix="deck")
 _places = BoundedSemaphore(MAX_PENDING)
 
 
-async def read_deck_apart(data: bytes) -> Reading:
+async def read_deck_apart(data: bytes, kind: Kind | None = None, language: str = "en") -> Reading:
     """Like read_deck, and also raises DeckError if reading takes too long or too many decks are waiting."""
-    check_size(data)
     if not _places.acquire(blocking=False):
-        raise DeckError("The server is busy reading other decks. Try again in a moment.")
-    job = _threads.submit(_run_worker, data)
+        raise DeckError(Remark("busy").words(language))
+    job = _threads.submit(_run_worker, data, kind, language)
     job.add_done_callback(lambda _: _places.release())
     return await asyncio.wrap_future(job)
 
 
-def _run_worker(data: bytes) -> Reading:
+def _run_worker(data: bytes, kind: Kind | None, language: str) -> Reading:
+    command = (*_COMMAND, json.dumps([kind, language]))
     try:
         done = subprocess.run(
-            _COMMAND, input=data, capture_output=True, timeout=TIMEOUT_SECONDS, creationflags=_FLAGS
+            command, input=data, capture_output=True, timeout=TIMEOUT_SECONDS, creationflags=_FLAGS
         )
     except subprocess.TimeoutExpired:
-        raise DeckError("Reading the deck took too long. Try again, or save it as CSV.") from None
+        raise DeckError(Remark("slow").words(language)) from None
     except OSError as error:
         _log.exception("The deck reader did not start")
-        raise DeckError("The server cannot read decks just now. Try again in a moment.") from error
+        raise DeckError(Remark("busy").words(language)) from error
     if done.returncode == REFUSED_EXIT_CODE:
-        raise DeckError(done.stdout.decode())
+        raise DeckError(*json.loads(done.stdout))
     if done.returncode != 0:
         _log.error(
             "The deck reader exited with %d: %s", done.returncode, done.stderr.decode(errors="replace")
         )
-        raise DeckError("The deck could not be read. Save it as CSV and try again.")
+        raise DeckError(Remark("failed").words(language))
     return Reading.model_validate_json(done.stdout)

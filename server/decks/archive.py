@@ -4,9 +4,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from buzzroom.server.decks.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_PARTS, MAX_WORKBOOK_TAGS
-from buzzroom.server.decks.reading import DeckError
-
-_ADVICE = "Copy just the cards into a new file."
+from buzzroom.server.decks.reading import Unreadable
 
 
 def unpacked(data: bytes) -> bytes:
@@ -15,24 +13,19 @@ def unpacked(data: bytes) -> bytes:
     with ZipFile(BytesIO(data)) as source, ZipFile(result, "w") as target:
         parts = {part.filename: part for part in source.infolist()}
         if "[Content_Types].xml" not in parts or not any(name.startswith("xl/") for name in parts):
-            raise DeckError("This is not an xlsx spreadsheet. Save the deck as xlsx or CSV.")
-        if sum(part.file_size for part in parts.values()) > MAX_UNPACKED_BYTES:
-            raise DeckError(
-                f"The spreadsheet unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB. {_ADVICE}"
-            )
-        if len(parts) > MAX_WORKBOOK_PARTS:
-            raise DeckError(f"The spreadsheet has more than {MAX_WORKBOOK_PARTS} parts. {_ADVICE}")
+            raise Unreadable("not_xlsx")
+        size = sum(part.file_size for part in parts.values())
+        if size > MAX_UNPACKED_BYTES or len(parts) > MAX_WORKBOOK_PARTS:
+            raise Unreadable("large_workbook")
         tags = 0
         for name, part in parts.items():
             if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise DeckError("The spreadsheet is compressed in an unusual way. Save it again as xlsx.")
+                raise Unreadable("damaged_workbook")
             with source.open(part) as stream:
                 # Asking for the declared size stops a part that lies about it from inflating in full.
                 content = stream.read(part.file_size)
             tags += content.count(b"<")
             if tags > MAX_WORKBOOK_TAGS:
-                raise DeckError(
-                    f"The spreadsheet has far more cells or formatting than a deck needs. {_ADVICE}"
-                )
+                raise Unreadable("large_workbook")
             target.writestr(name, content)
     return result.getvalue()

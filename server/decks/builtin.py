@@ -1,10 +1,11 @@
-"""The decks that ship with Buzzroom."""
+"""The decks that ship with Buzzroom: one for each language, and a template to start from."""
 
+import csv
 from functools import cache
 from importlib.resources import files
 
 from buzzroom.engine.deck import Deck
-from buzzroom.server.decks.formats import read_deck
+from buzzroom.server.decks.vocabulary import KINDS, kind_named
 
 TEMPLATE = Deck(
     challengers=("A nervous octopus", "Our next-door neighbour", "The class hamster"),
@@ -14,5 +15,13 @@ TEMPLATE = Deck(
 
 
 @cache
-def builtin_deck() -> Deck:
-    return read_deck(files("buzzroom.server.decks").joinpath("builtin.csv").read_bytes()).deck
+def builtin_deck(language: str = "en") -> Deck:
+    name = "builtin.csv" if language == "en" else f"builtin-{language}.csv"
+    rows = list(csv.reader(files("buzzroom.server.decks").joinpath(name).read_text("utf-8").splitlines()))
+    return Deck(**{kind: tuple(text for label, text in rows if kind_named(label) == kind) for kind in KINDS})
+
+
+def template(language: str) -> Deck:
+    return (
+        TEMPLATE if language == "en" else Deck(**{kind: cards[:3] for kind, cards in builtin_deck(language)})
+    )

@@ -11,7 +11,7 @@ from buzzroom.server.decks.collector import excerpt
 from buzzroom.server.decks.formula_guard import unguard
 from buzzroom.server.decks.layout import Row
 from buzzroom.server.decks.limits import MAX_COLUMNS, check_extent
-from buzzroom.server.decks.reading import DeckError
+from buzzroom.server.decks.reading import Remark, Unreadable
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
@@ -25,12 +25,10 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
         quoted, bare, end = match.groups()
         # Spreadsheets copy a cell with a lone quote as it is, and with tabs between the cells.
         if bare and separator != "\t" and bare.lstrip().startswith('"') and bare.count('"') == 1:
-            raise DeckError(
-                f"Row {number}: the quotation mark before {excerpt(bare.lstrip()[1:])} is not closed."
-            )
+            raise Unreadable("open_quote", Remark("row", number=number), text=excerpt(bare.lstrip()[1:]))
         cells.append(unguard(bare if quoted is None else quoted.replace('""', '"')))
         if len(cells) > MAX_COLUMNS:
-            raise DeckError(f"Row {number}: a table can have at most {MAX_COLUMNS:,} columns.")
+            raise Unreadable("many_columns", Remark("row", number=number))
         if end != separator:
             row = Row.of(number, cells)
             if row.cells:

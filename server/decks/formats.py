@@ -2,38 +2,49 @@
 
 import re
 
-from buzzroom.server.decks.collector import Collector
-from buzzroom.server.decks.decoding import decode
+from buzzroom.server.decks.collector import COLOUR_CODE, Collector
 from buzzroom.server.decks.json_deck import looks_like_json, read_json
-from buzzroom.server.decks.limits import check_size
+from buzzroom.server.decks.limits import MAX_DECK_BYTES
 from buzzroom.server.decks.plain_text import read_plain_text
-from buzzroom.server.decks.reading import DeckError, Reading
+from buzzroom.server.decks.reading import DeckError, Reading, Unreadable
+from buzzroom.server.decks.vocabulary import Kind
 
-# Code fences from a chat and colour codes from a terminal.
-_PASTE_DEBRIS = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "a rich-text document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "a compressed file",
-}
+# Code fences from a chat, and what some programs put at either end of a file.
+_DEBRIS = re.compile(r"^```\w* *$|\A\ufeff+|\x1a\Z", re.MULTILINE)
 
 
-def read_deck(data: bytes) -> Reading:
-    """Read a deck, or raise DeckError. This can take seconds: on an event loop, use read_deck_apart."""
-    check_size(data)
-    for signature, name in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise DeckError(f"This is {name}. Save the deck as xlsx or CSV, or paste its text.")
-    cards = Collector()
-    if data.startswith(b"PK\x03\x04"):
-        from buzzroom.server.decks.workbook import read_workbook  # openpyxl is slow to import
+def read_deck(data: bytes, kind: Kind | None = None, language: str = "en") -> Reading:
+    """Read a deck, or raise DeckError. This can take seconds: on an event loop, use read_deck_apart.
 
-        read_workbook(data, cards)
-    else:
-        text = _PASTE_DEBRIS.sub("", decode(data, cards))
-        read = read_json if looks_like_json(text) else read_plain_text
-        read(text, cards)
-    return cards.reading()
+    `kind` is for the cards that the file gives none, and `language` for the notes and the refusal.
+    """
+    cards = Collector(kind)
+    try:
+        if len(data) > MAX_DECK_BYTES:
+            raise Unreadable("large_file")
+        if data.startswith(b"PK\x03\x04"):
+            from buzzroom.server.decks.workbook import read_workbook  # openpyxl is slow to import
+
+            read_workbook(data, cards)
+        else:
+            text = _DEBRIS.sub("", COLOUR_CODE.sub("", re.sub(r"\r+\n?", "\n", _text(data, cards))))
+            (read_json if looks_like_json(text) else read_plain_text)(text, cards)
+    except Unreadable as cause:
+        raise DeckError(cause.words(language)) from None
+    return cards.reading(language)
+
+
+def _text(data: bytes, cards: Collector) -> str:
+    import chardet
+
+    # A short text with colour codes would pass for a binary file.
+    sample = data.replace(b"\x1b[", b" [")
+    encoding = chardet.detect(sample, max_bytes=MAX_DECK_BYTES)["encoding"]
+    if encoding is None or data.startswith(b"{\\rtf"):
+        raise Unreadable("not_text")
+    if not re.match("ascii|utf-(8|16|32)", encoding, re.IGNORECASE):
+        cards.note("guessed", encoding=encoding)
+    try:
+        return data.decode(encoding)
+    except UnicodeError:
+        raise Unreadable("damaged_text") from None

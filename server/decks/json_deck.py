@@ -1,71 +1,56 @@
-"""Reads a deck in JSON: an object with a list for each kind, or a list of typed cards."""
+"""Reads a deck in JSON: an object with a list for each kind, or one list of cards."""
 
 import json
 import re
 
 from buzzroom.server.decks.collector import Collector, excerpt
-from buzzroom.server.decks.layout import Row
-from buzzroom.server.decks.reading import DeckError
+from buzzroom.server.decks.reading import Remark, Unreadable
 from buzzroom.server.decks.vocabulary import TEXT_HEADERS, TYPE_HEADERS, Kind, column_headed, kind_named
 
-_START = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
-# JSON below a comment or a greeting is still broken JSON. Read as a list, its brackets would become cards.
-_LIST_MEMBER = re.compile(r'^[ \t{]*+"\w++" *+: *+\[', re.MULTILINE)
-
-
-class _Members(tuple[tuple[str, object], ...]):
-    """An object's members in order. A dict would silently lose a repeated key."""
+# JSON below a comment, or with bare keys, is broken JSON. Read as a list, its brackets would become cards.
+_JSON = re.compile(
+    r"""\A\s*+(?:\{|\[\s*+[\[\]{"])|^[ \t]*+[\[{] *+$|^[ \t{]*+["']?\w++["']? *+: *+\[ *+(?:["'{\]]|$)""",
+    re.MULTILINE,
+)
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(_START.match(text) or _LIST_MEMBER.search(text))
+    return bool(_JSON.search(text))
 
 
 def read_json(text: str, cards: Collector) -> None:
     try:
-        # Numbers stay as they were written, because a card may be "42".
-        document = json.loads(text, object_pairs_hook=_Members, parse_int=str, parse_float=str, strict=False)
+        # An object is a tuple of members, since a dict would lose a repeated key. A card may be "42".
+        document = json.loads(text, object_pairs_hook=tuple, parse_int=str, parse_float=str, strict=False)
     except json.JSONDecodeError as error:
-        raise DeckError(
-            f"Line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg})."
-        ) from None
+        raise Unreadable("bad_json", Remark("line", number=error.lineno), column=error.colno) from None
     except RecursionError:
-        raise DeckError("The JSON is nested too deeply to be a deck.") from None
+        raise Unreadable("deep_json") from None
     if isinstance(document, list):
         for number, item in enumerate(document, 1):
-            _read_typed_card(item, cards, f"Item {number}")
+            _read_card(item, None, cards, Remark("item", number=number))
         return
-    for key, value in document:
-        if kind := kind_named(key):
-            _read_texts(kind, value, cards)
+    for key, items in document:
+        if not (kind := kind_named(key)):
+            cards.note("spare_key", once=key, text=excerpt(key))
+        elif not isinstance(items, list | None):
+            raise Unreadable("not_a_list", text=excerpt(key))
         else:
-            cards.note(f"Ignored {excerpt(key)}, which is not a type of card.")
+            for number, item in enumerate(items or (), 1):
+                _read_card(item, kind, cards, Remark("item_of", number=number, list=excerpt(key)))
 
 
-def _read_texts(kind: Kind, texts: object, cards: Collector) -> None:
-    if texts is None:
-        return
-    if not isinstance(texts, list):
-        raise DeckError(f'"{kind}" must be a list of texts, such as ["one card", "another"].')
-    for number, text in enumerate(texts, 1):
-        place = f'Item {number} of "{kind}"'
-        if not isinstance(text, str | None):
-            raise DeckError(f"{place}: a card must be a text in quotation marks.")
-        cards.add(kind, text or "", place)
-
-
-def _read_typed_card(item: object, cards: Collector, place: str) -> None:
-    members = item if isinstance(item, _Members) else _Members()
-    keys = Row.of(0, [key for key, _ in members]).cells
-    type_at, text_at = column_headed(keys, TYPE_HEADERS), column_headed(keys, TEXT_HEADERS)
-    label = None if type_at is None else members[type_at][1]
-    text = None if text_at is None else members[text_at][1]
-    if not isinstance(label, str) or not isinstance(text, str):
-        raise DeckError(f'{place}: a card in a list must look like {{"type": "twist", "text": "on stilts"}}.')
-    kind = kind_named(label)
-    if kind is None:
-        raise DeckError(f"{place}: {excerpt(label)} is not a type of card. Use challenger, twist or contest.")
-    cards.add(kind, text, place)
-    for position, key in keys.items():
-        if position not in (type_at, text_at):
-            cards.note(f"{place}: ignored {excerpt(key)}.")
+def _read_card(item: object, kind: Kind | None, cards: Collector, place: Remark) -> None:
+    if isinstance(item, tuple):
+        keys = {position: key for position, (key, _) in enumerate(item)}
+        type_at, text_at = column_headed(keys, TYPE_HEADERS), column_headed(keys, TEXT_HEADERS)
+        label = "" if type_at is None else str(item[type_at][1])
+        if label and not (kind := kind_named(label) or kind):
+            raise Unreadable("bad_type", place, text=excerpt(label))
+        for position, key in keys.items():
+            if position != text_at and not (position == type_at and kind_named(label)):
+                cards.note("spare_key", once=key, text=excerpt(key))
+        item = item if text_at is None else item[text_at][1]
+    if not isinstance(item, str | None):
+        raise Unreadable("not_a_card", place)
+    cards.add(kind, item or "", place)

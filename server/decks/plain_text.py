@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from buzzroom.server.decks.collector import Collector, excerpt
@@ -11,7 +12,7 @@ from buzzroom.server.decks.formula_guard import unguard
 from buzzroom.server.decks.layout import HEADER_SEARCH_ROWS, Layout, Row, clear_layout, one_kind_layout
 from buzzroom.server.decks.limits import check_extent
 from buzzroom.server.decks.lists import is_list_marker, read_list
-from buzzroom.server.decks.reading import DeckError
+from buzzroom.server.decks.reading import Remark, Unreadable
 from buzzroom.server.decks.tables import read_table
 
 _SEPARATORS = "\t;,|"
@@ -42,7 +43,7 @@ def _top_rows(text: str, separator: str) -> list[Row]:
     if separator in text:
         check_extent(0, text.count(separator))
         # A broken quote may only mean the wrong separator. With the right one, the full reading reports it.
-        with suppress(DeckError):
+        with suppress(Unreadable):
             for row in islice(split_rows(text, separator), HEADER_SEARCH_ROWS):
                 rows.append(row)
     return rows
@@ -54,7 +55,7 @@ def _read_delimited(text: str, separator: str, layout: Layout, cards: Collector)
     rows = list(split_rows(text, separator))
     if separator != "\t":
         _refuse_split_cards(rows, separator, layout)
-    read_table(rows, layout, cards)
+    read_table(rows, layout, cards, partial(Remark, "row"))
 
 
 def _refuse_split_cards(rows: list[Row], separator: str, layout: Layout) -> None:
@@ -66,19 +67,19 @@ def _refuse_split_cards(rows: list[Row], separator: str, layout: Layout) -> None
     for row in rows:
         last = max(row.cells)
         if row.number > start and last >= width:
-            raise DeckError(
-                f"Row {row.number}: {excerpt(row.cells[last])} is beyond the table's {width} columns. "
-                f'If a card contains "{separator}", put the card in quotation marks.'
-            )
+            place, text = Remark("row", number=row.number), excerpt(row.cells[last])
+            raise Unreadable("split_card", place, text=text, separator=separator)
 
 
-def _lines(text: str, cards: Collector) -> Iterator[tuple[int, str]]:
-    """A one-column CSV has no separator to give it away, but still quotes its cells, line breaks and all."""
-    number = 1
+def _lines(text: str, cards: Collector) -> Iterator[tuple[Remark, str]]:
+    """A one-column CSV has no separator to give it away. Quotation marks that it would not need are text."""
+    number, quotes_all = 1, False
     for match in _LINE_OR_CELL.finditer(text):
-        quoted, bare = match.groups()
-        last = number + (quoted or "").count("\n")
-        if last > number:
-            cards.note(f"Line {number}: read as one card up to line {last}, where its quotation marks close.")
-        yield number, unguard(bare if quoted is None else quoted.replace('""', '"'))
-        number = last + 1
+        place, quoted, line = Remark("line", number=number), match[1] or "", match[0].strip()
+        quotes_all |= is_list_marker(quoted)
+        if match[1] is not None and (quotes_all or re.search(r'[,;"\n]', quoted)):
+            line = quoted.replace('""', '"')
+            if "\n" in quoted or not quotes_all:
+                cards.note("unquoted", place, text=excerpt(line))
+        yield place, unguard(line)
+        number += 1 + quoted.count("\n")

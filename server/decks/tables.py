@@ -1,60 +1,48 @@
 """Takes the cards out of a table whose shape is known, and notes what is left over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from buzzroom.server.decks.collector import Collector, excerpt
-from buzzroom.server.decks.layout import KindColumns, Layout, Row, TypedRows
-from buzzroom.server.decks.reading import DeckError
+from buzzroom.server.decks.layout import KindColumns, Layout, Row
+from buzzroom.server.decks.reading import Remark, Unreadable
 from buzzroom.server.decks.vocabulary import kind_named
 
 
-def read_table(rows: Sequence[Row], layout: Layout, cards: Collector, row_name: str = "Row") -> None:
+def read_table(rows: Sequence[Row], layout: Layout, cards: Collector, at: Callable[..., Remark]) -> None:
+    """`at(number=3)` is the place of row 3."""
     header = layout.header
-    used = set(layout.kinds) if isinstance(layout, KindColumns) else {layout.type_column, layout.text_column}
+    kinds = dict(layout.kinds) if isinstance(layout, KindColumns) else {}
+    used = set(kinds) if isinstance(layout, KindColumns) else {layout.type_column, layout.text_column}
     ignored: dict[int, Row] = {}
     for row in rows:
-        place = f"{row_name} {row.number}"
+        place, whole = at(number=row.number), ", ".join(row.cells.values())
         if header and row.number <= header.number:
             if row.number < header.number:
-                cards.note(f"{place}: skipped {_row_excerpt(row)}, which is above the header.")
+                cards.note("above_header", place, text=excerpt(whole))
             continue
-        if header and row.cells == header.cells:
-            cards.note(f"{place}: skipped a repeat of the header.")
-            continue
-        if isinstance(layout, KindColumns):
-            _read_columns(row, layout, cards, place)
-        else:
-            _read_typed(row, layout, cards, place)
         for column in row.cells.keys() - used:
             ignored.setdefault(column, row)
+        if isinstance(layout, KindColumns):
+            for column in sorted(used & row.cells.keys()):
+                text, cell = row.cells[column], Remark("cell", row=place, column=_letters(column))
+                if kind := kind_named(text):
+                    kinds[column] = kind
+                    cards.note("heading", cell, text=excerpt(text))
+                else:
+                    cards.add(kinds[column], text, cell)
+            continue
+        label, text = row.cells.get(layout.type_column, ""), row.cells.get(layout.text_column, "")
+        if header and row.cells == header.cells:
+            cards.note("header", place, text=excerpt(whole))
+        elif kind_named(label) or (cards.kind and not label):
+            cards.add(kind_named(label), text, place)
+        elif not text:
+            cards.note("no_text", place, text=excerpt(whole))
+        else:
+            raise Unreadable("bad_type" if label else "no_type", place, text=excerpt(label or text))
     for column, row in sorted(ignored.items()):
-        title = header.cells.get(column) if header else None
-        cards.note(
-            f"{row_name} {row.number}: ignored column {_letters(column)} "
-            f"({excerpt(title or row.cells[column])}) from here down."
-        )
-
-
-def _read_columns(row: Row, layout: KindColumns, cards: Collector, place: str) -> None:
-    for column, kind in layout.kinds.items():
-        if column in row.cells:
-            cards.add(kind, row.cells[column], f"{place}, column {_letters(column)}")
-
-
-def _read_typed(row: Row, layout: TypedRows, cards: Collector, place: str) -> None:
-    label = row.cells.get(layout.type_column, "")
-    text = row.cells.get(layout.text_column, "")
-    if kind := kind_named(label):
-        cards.add(kind, text, place)
-    elif not text:
-        cards.note(f"{place}: skipped {_row_excerpt(row)}, which has no card text.")
-    else:
-        cause = f"{excerpt(label)} is not a type of card" if label else f"{excerpt(text)} has no type"
-        raise DeckError(f"{place}: {cause}. Use challenger, twist or contest.")
-
-
-def _row_excerpt(row: Row) -> str:
-    return excerpt(", ".join(row.cells.values()))
+        title = (header and header.cells.get(column)) or row.cells[column]
+        cards.note("spare_column", at(number=row.number), column=_letters(column), text=excerpt(title))
 
 
 def _letters(column: int) -> str:

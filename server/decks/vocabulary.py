@@ -18,7 +18,18 @@ _KIND_BY_WORD = {word: kind for kind, words in _KIND_WORDS.items() for word in w
 
 # Best first, since a table may have both a "type" and a "category".
 TYPE_HEADERS = ("type", "kind", "typ", "tipo", "art", "kartentyp", "category", "kategorie", "categoria")
-TEXT_HEADERS = ("text", "texto", "kartentext", "card", "karte", "carta", "tarjeta", "content", "inhalt")
+TEXT_HEADERS: tuple[str, ...] = (
+    "text",
+    "texto",
+    "kartentext",
+    "card",
+    "karte",
+    "carta",
+    "tarjeta",
+    "content",
+    "inhalt",
+)
+TEXT_HEADERS += ("name", "nombre", "question", "frage", "pregunta", "prompt", "title", "titel", "description")
 
 _LONGEST_LABEL = 40
 _ASIDE_OR_ACCENT = re.compile(r"\(.*?\)|[\u0300-\u036f]")

@@ -1,5 +1,6 @@
 """The process behind read_deck_apart: a file on standard input, a reading or a refusal on standard output."""
 
+import json
 import sys
 
 from buzzroom.server.decks.apart import REFUSED_EXIT_CODE
@@ -9,8 +10,8 @@ from buzzroom.server.decks.reading import DeckError
 
 def main() -> None:
     try:
-        reading = read_deck(sys.stdin.buffer.read())
+        reading = read_deck(sys.stdin.buffer.read(), *json.loads(sys.argv[1]))
     except DeckError as error:
-        sys.stdout.buffer.write(str(error).encode())
+        print(json.dumps([str(error), error.untyped]))
         sys.exit(REFUSED_EXIT_CODE)
     sys.stdout.buffer.write(reading.model_dump_json().encode())

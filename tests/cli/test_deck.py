@@ -21,8 +21,8 @@ def deck_file(tmp_path: Path) -> str:
 
 def test_json_goes_to_stdout_and_notes_to_stderr(deck_file: str) -> None:
     result = CliRunner(charset="ascii").invoke(app, ["check", deck_file, "--json"])
-    assert json.loads(result.stdout) == {"challengers": [], "twists": ["[red]wet[2J"], "contests": ["Bär 🐙"]}
-    assert "duplicate of line 2" in result.stderr
+    assert json.loads(result.stdout) == {"challengers": [], "twists": ["[red]wet"], "contests": ["Bär 🐙"]}
+    assert "duplicate (Line 2)" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,14 @@ def test_json_goes_to_stdout_and_notes_to_stderr(deck_file: str) -> None:
 def test_cards_print_as_plain_utf_8_unless_another_encoding_is_chosen(deck_file, env, contest) -> None:
     command = [sys.executable, "-m", "buzzroom.cli", "deck", "check", deck_file]
     printed = subprocess.check_output(command, env=os.environ | env)
-    assert printed == b"Challengers (0)\nTwists (1)\n  [red]wet[2J\nContests (1)\n  %b\n" % contest
+    assert printed == b"Challengers (0)\nTwists (1)\n  [red]wet\nContests (1)\n  %b\n" % contest
+
+
+def test_a_bare_list_is_read_once_its_kind_is_named(tmp_path: Path) -> None:
+    (path := tmp_path / "names.txt").write_text("Aunt Vi\nThe cat")
+    assert "--kind challengers" in CliRunner().invoke(app, ["check", str(path)]).stderr
+    result = CliRunner().invoke(app, ["check", str(path), "--json", "--kind", "challengers"])
+    assert json.loads(result.stdout)["challengers"] == ["Aunt Vi", "The cat"]
 
 
 @pytest.mark.parametrize("name", ["missing.csv", "empty.csv", "."])

@@ -7,7 +7,7 @@ from buzzroom.engine.games.showdown.messages import Case, Pick, Play, ShowdownVi
 
 THINKING_US = (1 * SECOND, 3 * SECOND)
 
-PITCHES = (
+_ENGLISH = (
     "I ran the numbers twice, and both times they said: {}.",
     "{}? Born for this. I rest my case.",
     "Picture the victory parade. Now picture who leads it: {}.",
@@ -15,6 +15,24 @@ PITCHES = (
     "I have no feelings, and even I am moved by this one: {}.",
     "Nobody believed in them. That is how legends start: {}.",
 )
+# A challenger stands alone, after a colon or as a question, so that no word has to agree with it.
+_GERMAN = (
+    "Ich habe zweimal nachgerechnet, und beide Male kam heraus: {}.",
+    "{}? Da brauchen die anderen gar nicht erst anzutreten.",
+    "Geprüft, gestempelt und für gut befunden: {}.",
+    "Dafür lege ich meine Platine ins Feuer: {}.",
+    "Ich habe keine Gefühle, aber hier kriege ich Gänsehaut: {}.",
+    "Das ist nicht nur das Gelbe vom Ei, das ist das ganze Huhn: {}.",
+)
+_SPANISH = (
+    "Hice las cuentas dos veces y siempre sale lo mismo: {}.",
+    "¿{}? Apaga y vámonos. No hay más que hablar.",
+    "Lo dice mi abuela, que era una calculadora: {}.",
+    "Pongo el cable en el fuego por esta opción: {}.",
+    "No tengo corazón y aun así se me acelera: {}.",
+    "Que vayan preparando la estatua en la plaza: {}.",
+)
+PITCHES = {"en": _ENGLISH, "de": _GERMAN, "es": _SPANISH}
 
 
 def plan(view: ShowdownView, me: str, chance: Chance) -> Plan | None:
@@ -27,5 +45,5 @@ def plan(view: ShowdownView, me: str, chance: Chance) -> Plan | None:
     pair = chance.choice(view.pairs)
     if view.step == "judge":
         return Plan(Pick(round=view.round, pair=pair.id), 2 * delay_us)
-    pitch = chance.choice(PITCHES).format(pair.challenger.text)
+    pitch = chance.choice(PITCHES[view.language]).format(pair.challenger.text)
     return Plan(Case(round=view.round, text=pitch, pair=pair.id), delay_us)

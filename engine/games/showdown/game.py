@@ -112,10 +112,9 @@ class Showdown(Game):
     @classmethod
     def start(cls, stage: Stage, settings: ShowdownSettings) -> Self:
         place = stage.players.index(stage.first)
-        table = Table.set_up(
-            stage.deck, settings, stage.players[place:] + stage.players[:place], stage.chance
-        )
+        table = Table.set_up(stage, settings, stage.players[place:] + stage.players[:place])
         game = cls(settings, table, table.open_round(1, [], stage.chance))
+        stage.mark_seen(table.in_sight(game.round))
         game._enter(stage, "challenger", game._scaled(THINKING_US))
         return game
 
@@ -141,6 +140,7 @@ class Showdown(Game):
                         "not_allowed", "A hand is redrawn once a game, before picking, by house rule."
                     )
                 self.table.redraw(sender, stage.chance)
+                stage.mark_seen(self.table.in_sight(self.round))
             case Case():
                 self._argue(stage, sender, move)
             case Vote():
@@ -207,6 +207,7 @@ class Showdown(Game):
             round=round.number,
             rounds=table.rounds(round.number, self._gone(stage)),
             step=self.step,
+            language=stage.language,
             judge=round.judge,
             contest=table.contests.card(round.contest),
             contestants=round.contestants,
@@ -386,6 +387,7 @@ class Showdown(Game):
         table.discard(self.round)
         table.reseat(newcomers, gone)
         self.round, self.turned = table.open_round(played + 1, gone, stage.chance), 0
+        stage.mark_seen(table.in_sight(self.round))
         self._enter(stage, "challenger", self._scaled(THINKING_US))
 
     def _gone(self, stage: Stage) -> list[str]:

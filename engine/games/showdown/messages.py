@@ -6,7 +6,7 @@ from pydantic import Field
 
 from buzzroom.engine.deck import MAX_CARD_LENGTH
 from buzzroom.engine.messages.base import Count, Id, Message, Model, Settings, line_of, one_line
-from buzzroom.engine.messages.events import GameView
+from buzzroom.engine.messages.events import GameView, is_english
 
 MAX_CASE_LENGTH = 280
 
@@ -127,6 +127,7 @@ class ShowdownView(GameView):
     round: int
     rounds: int = Field(description="How many rounds the game will have, as the table stands.")
     step: Step
+    language: str = Field("en", exclude_if=is_english, description="The bots argue in it. Left out if `en`.")
     judge: str
     contest: Card
     contestants: list[str] = Field(description="Who plays cards in this round, in speaking order.")

@@ -1,6 +1,5 @@
 """One kind of Showdown card: the texts that a game drew from the deck, and where the spare ones lie."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -17,10 +16,9 @@ class Pile:
     discards: list[int] = field(default_factory=list)
 
     @classmethod
-    def sample(cls, prefix: str, deck: Sequence[str], count: int, chance: Chance) -> Self:
-        texts = chance.sample(deck, count)
-        # Shuffled again, so that a card's number says nothing of when it was dealt, or to whom.
-        return cls(prefix, texts, chance.shuffled(range(len(texts))))
+    def of(cls, prefix: str, cards: dict[int, str]) -> Self:
+        """From a stage's draw pile, whose numbers say nothing of when a card was dealt, or to whom."""
+        return cls(prefix, [cards[number] for number in range(len(cards))], list(reversed(cards)))
 
     def draw(self, chance: Chance) -> int:
         if not self.stock:

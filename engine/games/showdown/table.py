@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from buzzroom.engine.chance import Chance
-from buzzroom.engine.deck import Deck
+from buzzroom.engine.game import Stage
 from buzzroom.engine.games.showdown.messages import Argument, Card, ShowdownSettings
 from buzzroom.engine.games.showdown.pile import Pile
 
@@ -75,15 +75,15 @@ class Table:
     lap: int = 1
 
     @classmethod
-    def set_up(cls, deck: Deck, settings: ShowdownSettings, players: list[str], chance: Chance) -> Self:
+    def set_up(cls, stage: Stage, settings: ShowdownSettings, players: list[str]) -> Self:
         rounds = planned_rounds(settings, len(players))
         # Enough for a full table's hands, and for no card to come round twice at this one.
         need = HAND_SIZE * (MAX_PLAYERS + len(players) * settings.redraw) + rounds * (len(players) - 1)
         piles: dict[Kind, Pile] = {
-            "challenger": Pile.sample("c", deck.challengers, need, chance),
-            "twist": Pile.sample("t", deck.twists, need, chance),
+            "challenger": Pile.of("c", stage.draw_pile(stage.deck.challengers, need)),
+            "twist": Pile.of("t", stage.draw_pile(stage.deck.twists, need)),
         }
-        contests = Pile.sample("q", deck.contests, rounds + MAX_PLAYERS - len(players), chance)
+        contests = Pile.of("q", stage.draw_pile(stage.deck.contests, rounds + MAX_PLAYERS - len(players)))
         return cls(
             piles, contests, settings.laps, settings.max_rounds, {player: Seat() for player in players}
         )
@@ -96,6 +96,11 @@ class Table:
     def card(self, kind: Kind, choice: Choice) -> Card:
         card = self.piles[kind].card(choice.card)
         return card if choice.written is None else Card(id=card.id, text=choice.written)
+
+    def in_sight(self, round: Round) -> list[str]:
+        """The contest, and every card in a hand."""
+        held = ((kind, card) for seat in self.seats.values() for kind in KINDS for card in seat.hand[kind])
+        return [self.contests.texts[round.contest], *(self.piles[kind].texts[card] for kind, card in held)]
 
     def rounds(self, played: int, gone: list[str]) -> int:
         """How many rounds the game has in all, if those who are gone never judge again."""

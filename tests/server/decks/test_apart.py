@@ -37,5 +37,5 @@ async def test_stuck_readers_are_stopped_and_the_queue_is_bounded(monkeypatch: p
 
 
 def test_importing_the_package_leaves_the_heavy_libraries_alone() -> None:
-    code = "import sys, buzzroom.server.decks; print({'openpyxl', 'charset_normalizer'} & set(sys.modules))"
+    code = "import sys, buzzroom.server.decks; print({'openpyxl', 'chardet'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,6 +1,7 @@
 """Decks as CSV, TSV, JSON and pasted text."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from buzzroom.engine.deck import MAX_CARD_LENGTH, MAX_DECK_CARDS, Deck
 from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, read_deck
+from buzzroom.server.decks.reading import catalogue
 
 DECK = Deck(challengers=("A big, red dog", "Ein Bär"), twists=("on stilts",), contests=("Best nap",))
 CLEAN = 'type,text\nchallenger,"A big, red dog"\nchallenger,Ein Bär\ntwist,on stilts\ncontest,Best nap\n'
@@ -26,6 +28,10 @@ SPELLINGS = {
     "labels": "challenger: A big, red dog\nTwist: on stilts\n- contest:Best nap\nchallenger: Ein Bär",
     "code fence": f"```json\n{DECK.model_dump_json()}\n```\n",
     "colour codes": CLEAN.replace("on stilts", "\x1b[32mon stilts\x1b[0m"),
+    "colour codes in json": DECK.model_dump_json().replace("on stilts", r"\u001b[1mon stilts\u001b[0m"),
+    "stacked": 'Challengers,\n"A big, red dog",\nEin Bär,\n,\nTwists,\non stilts,\nContests,\nBest nap,',
+    "all quoted": '"Challengers"\n"A big, red dog"\n"Ein Bär"\n"Twists"\n"on stilts"\n"Contests"\n"Best nap"',
+    "json objects": json.dumps({kind: [{"text": text, "id": 1} for text in texts] for kind, texts in DECK}),
     "json": DECK.model_dump_json(),
     "json cards": json.dumps([{"Type": kind, "text": text} for kind, texts in DECK for text in texts]),
 }
@@ -40,10 +46,10 @@ def test_every_spelling_gives_the_same_cards(spelling: str, encoding: str) -> No
 @pytest.mark.parametrize(
     ("card", "encoding"),
     [
-        ("Bär", "cp1252"),
-        ("Größe", "cp1252"),
-        ("„Übel“ für 5 €", "cp1252"),
-        ("¿Qué pingüino soñó?", "cp1252"),
+        ("Ein müder Bär mit großen Füßen", "cp1252"),
+        ("Egy álmos tűzoltó a háztetőn", "cp1250"),
+        ("„Schöne Grüße“ für 5 € aus der Bäckerei", "cp1252"),
+        ("¿Qué soñó el pingüino del niño en la montaña?", "cp1252"),
         ("Grandma’s café", "cp1252"),
         ("Ein müder Bär", "mac_roman"),
         ("Ein müder Bär", "cp850"),
@@ -51,8 +57,10 @@ def test_every_spelling_gives_the_same_cards(spelling: str, encoding: str) -> No
         ("очень нервный осьминог катается на роликах по большому городу", "cp1251"),
     ],
 )
-def test_short_files_in_old_encodings_keep_their_letters(card: str, encoding: str) -> None:
-    assert read_deck(f"Typ;Text\r\nTwist;{card}\r\n".encode(encoding)).deck.twists == (card,)
+def test_short_files_in_old_encodings_keep_their_letters_and_get_a_note(card: str, encoding: str) -> None:
+    reading = read_deck(f"Typ;Text\r\nTwist;{card}\r\n".encode(encoding))
+    assert reading.deck.twists == (card,)
+    assert "encoding was guessed" in reading.notes[0]
 
 
 def test_everything_left_out_has_a_note() -> None:
@@ -60,9 +68,9 @@ def test_everything_left_out_has_a_note() -> None:
     assert reading.deck == Deck(twists=("wet",))
     assert reading.notes == [
         'Row 1: skipped "My deck", which is above the header.',
-        'Row 4: skipped "WET", a duplicate of row 3.',
-        "Row 5: skipped a contest with no text.",
-        "Row 6: skipped a repeat of the header.",
+        'Row 4: skipped "WET", a duplicate (Row 3).',
+        "Row 5: skipped a card with no text.",
+        'Row 6: skipped "type, text, author", which looks like a header.',
         'Row 3: ignored column C ("author") from here down.',
     ]
 
@@ -84,9 +92,53 @@ def test_a_line_break_in_a_single_columns_cell_does_not_split_the_card() -> None
     reading = read_deck(b'Twists\r\n"on ""big""\r\nstilts"\r\n"Boo" said the goose\r\nwet\r\nwet')
     assert reading.deck.twists == ('on "big" stilts', '"Boo" said the goose', "wet")
     assert reading.notes == [
-        "Line 2: read as one card up to line 3, where its quotation marks close.",
-        'Line 6: skipped "wet", a duplicate of line 5.',
+        'Line 2: read "on "big" stilts" as one card, without the quotation marks around it.',
+        'Line 6: skipped "wet", a duplicate (Line 5).',
     ]
+
+
+def test_quotation_marks_that_no_table_would_need_are_part_of_the_card() -> None:
+    assert read_deck(b'Contests\n"Duck!"\nBest nap').deck.contests == ('"Duck!"', "Best nap")
+
+
+def test_a_number_is_cut_only_from_a_numbered_list() -> None:
+    deck = read_deck(b"Twists\n1. wet\n2. dry\nContests\n5. Symphony\nBest nap").deck
+    assert deck == Deck(twists=("wet", "dry"), contests=("5. Symphony", "Best nap"))
+
+
+def test_a_long_card_costs_only_itself() -> None:
+    reading = read_deck(b"twist,wet\ntwist," + b"la " * 80 + b"\ntwist,dry")
+    assert reading.deck.twists == ("wet", "dry")
+    assert "239 characters" in reading.notes[0]
+
+
+def test_markup_stays_as_written_with_a_note() -> None:
+    reading = read_deck(b"twist: salt &amp; pepper\ntwist: <b>bold</b>\ntwist: 1 < 2 & 3 > 2")
+    assert reading.deck.twists[0] == "salt &amp; pepper"
+    assert [note.split(" looks")[0] for note in reading.notes] == ['Line 1: "&amp;"', 'Line 2: "<b>"']
+
+
+def test_a_spare_key_has_one_note_however_many_cards_have_it() -> None:
+    cards = [{"type": "twist", "text": f"no. {number % 70}", "by": "Al"} for number in range(71)]
+    spare, duplicate = read_deck(json.dumps(cards).encode()).notes
+    assert '"by"' in spare
+    assert "duplicate" in duplicate
+
+
+@pytest.mark.parametrize("data", [b"Aunt Vi\nA big, red dog", b'["Aunt Vi", "A big, red dog"]'])
+def test_a_bare_list_asks_for_its_kind(data: bytes) -> None:
+    with pytest.raises(DeckError) as refusal:
+        read_deck(data)
+    assert refusal.value.untyped == 2
+    assert read_deck(data, "challengers").deck == Deck(challengers=("Aunt Vi", "A big, red dog"))
+
+
+@pytest.mark.parametrize("language", ["de", "es"])
+def test_every_note_and_refusal_is_in_each_language(language: str) -> None:
+    english, other = catalogue("en"), catalogue(language)
+    assert english.keys() == other.keys()
+    for key, text in english.items():
+        assert set(re.findall(r"{\w+}", text)) == set(re.findall(r"{\w+}", other[key]))
 
 
 def test_a_repeated_json_key_loses_no_cards() -> None:
@@ -110,17 +162,18 @@ REFUSALS = {
     'Row 2: "b" has no type': b"type,text\n,b",
     'Row 2: "cold" is beyond': b"type,text\ntwist,wet, cold",
     "Row 2: the quotation mark": b'type,text\ntwist,"wet\ntwist,dry',
-    "Line 1: .* 201 characters": b"twist: " + b"x" * 201,
-    "Line 2: some characters are damaged": "twist: Bären mögen\n".encode() + b"twist: \xe4",
-    "Line 1, column 13: this is not valid JSON": b'{"twists": [',
+    "No cards .* Line 1: .* 201 characters": b"twist: " + b"x" * 201,
+    "characters are damaged": "twist: wet".encode("utf-16") + b"\x00\xd8",
+    "Line 1: .* from character 1 on": b"/* ours */\n{\n twists: [\n  'wet',\n ],\n}",
+    "Line 1: this is not valid JSON from character 13": b'{"twists": [',
     'Item 1 of "twists"': b'{"twists": [["a"]]}',
     "must be a list": b'{"twists": "a"}',
     "nested too deeply": b"[" * 100_000,
     "10,000 cards": b"".join(b"twist,%d\n" % number for number in range(MAX_DECK_CARDS + 1)),
     "larger than 2 MB": b"x" * (MAX_DECK_BYTES + 1),
     "100,000 rows": b"\n" * 200_000,
-    "Line 1, column 1: this is not valid JSON": b'// ours\n{\n "twists": [\n  "wet"\n ]\n}',
-    'No cards .* Line 1: skipped "wet"': b"wet\ndry",
+    "Line 1: this is not valid JSON": b'// ours\n{\n "twists": [\n  "wet"\n ]\n}',
+    "which kind": b"wet\ndry",
     "Row 2: .* 16,384 columns": b"type,text\n" + b"a," * 20_000,
     "a PDF": b"%PDF-1.7",
 }

@@ -45,9 +45,23 @@ def test_cards_are_found_on_any_sheet_and_the_others_are_noted() -> None:
     reading = read_deck(saved(book))
     assert reading.deck == Deck(challengers=("42",), twists=("wet",), contests=("Best nap",))
     assert [note.split(":")[0] for note in reading.notes] == [
-        'Sheet "Intro"',
+        'Sheet "Intro", row 1',
         'Sheet "Cards", row 1',
         'Sheet "Old"',
+    ]
+
+
+def test_a_sheet_named_after_a_kind_loses_its_header_and_keeps_its_cards_whole() -> None:
+    book = workbook(Challengers=[["Name"], ["3. Advent elf"], ["A yak"]], Contests=[["Frage"], ["Best nap"]])
+    assert read_deck(saved(book)).deck == Deck(challengers=("3. Advent elf", "A yak"), contests=("Best nap",))
+
+
+def test_a_number_that_the_sheet_shows_differently_has_a_note() -> None:
+    book = workbook(Cards=[["twist", 0.5], ["twist", 2500], ["twist", 7]])
+    book["Cards"]["B1"].number_format, book["Cards"]["B2"].number_format = "0%", "#,##0 €"
+    assert [note.split(", but")[0] for note in read_deck(saved(book)).notes] == [
+        'Sheet "Cards", row 1: read as "0.5"',
+        'Sheet "Cards", row 2: read as "2500"',
     ]
 
 
@@ -62,7 +76,7 @@ def test_a_wrong_declared_size_loses_no_cards() -> None:
 
 @pytest.mark.parametrize(
     ("filler", "times", "message"),
-    [(b" ", 30_000_000, "unpacks to more"), (b"<row/>", 700_000, "far more cells"), (b"<", 1, "damaged")],
+    [(b" ", 30_000_000, "20 MB unpacked"), (b"<row/>", 700_000, "far more cells"), (b"<", 1, "damaged")],
 )
 def test_an_inflating_or_broken_sheet_is_refused(filler: bytes, times: int, message: str) -> None:
     data = with_sheet_edited(export_deck(TEMPLATE, "xlsx"), b"<sheetData>", b"<sheetData>" + filler * times)
