@@ -70,7 +70,8 @@ class Collector:
             remarks[MAX_NOTES:] = [Remark("more", count=len(remarks) - MAX_NOTES)]
         notes = [remark.words(language) for remark in remarks]
         if self._untyped and not self._cards:
-            raise DeckError(Remark("which_kind").words(language), self._untyped)
+            guess = notes[:1] if remarks[0].key == "guessed" else []
+            raise DeckError(" ".join([*guess, Remark("which_kind").words(language)]), self._untyped)
         if not self._cards:
             raise DeckError(" ".join([Remark("no_cards").words(language), *notes[:2]]))
         cards = {kind: [text for (of, _), (text, _) in self._cards.items() if of == kind] for kind in KINDS}

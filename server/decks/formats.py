@@ -42,7 +42,8 @@ def _text(data: bytes, cards: Collector) -> str:
     encoding = chardet.detect(sample, max_bytes=MAX_DECK_BYTES)["encoding"]
     if encoding is None or data.startswith(b"{\\rtf"):
         raise Unreadable("not_text")
-    if not re.match("ascii|utf-(8|16|32)", encoding, re.IGNORECASE):
+    # UTF-16 and UTF-32 have these plain names only when a byte-order mark proves them.
+    if not re.fullmatch("ascii|utf-8(-sig)?|utf-16|utf-32", encoding, re.IGNORECASE):
         cards.note("guessed", encoding=encoding)
     try:
         return data.decode(encoding)

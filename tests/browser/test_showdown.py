@@ -35,7 +35,7 @@ async def test_four_phones_and_a_tv_play_a_whole_game_on_an_uploaded_deck(party:
     await tv.reads("Round 1 of 4")
 
 
-async def test_a_pasted_deck_is_explained_exported_and_refused_if_too_small(party: Party) -> None:
+async def test_a_pasted_deck_is_explained_exported_and_said_at_once_to_be_too_small(party: Party) -> None:
     party.expected_errors.append("status of 4")
     host = await party.host("showdown", SMALL, name="Ana")
     await host.press("Add a bot", "Add a bot", "Deck")
@@ -43,9 +43,9 @@ async def test_a_pasted_deck_is_explained_exported_and_refused_if_too_small(part
     await host.press("Read the pasted cards")
     await host.reads("sandwich")
     await host.page.locator("textarea").fill("type,text\nchallenger,A yak\ntwist,on ice\ncontest,Best hat")
-    await host.press("Read the pasted cards", "Play only these", "Start the game")
-    await host.reads("Cards missing: challengers 11, twists 11, contests 2.")
-    await host.press("Deck")
+    await host.press("Read the pasted cards")
+    await host.reads("add 11 challengers, 11 twists, and 2 contests.")
+    await expect(host.button("Play only these")).to_have_count(0)
     async with host.page.expect_download() as saving:
         await host.press("csv")
     assert b"A yak" in (await (await saving.value).path()).read_bytes()

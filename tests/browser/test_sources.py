@@ -31,6 +31,25 @@ def test_every_text_that_the_code_names_is_in_a_catalogue() -> None:
     assert named - known == set()
 
 
+def test_every_error_code_has_a_sentence_of_the_clients_own() -> None:
+    raised = re.compile(r'(?:Refusal\(|over_limit\(|^[A-Z_]+ = \()\s*"([a-z_]+)",\s*f?"[A-Z{]', re.MULTILINE)
+    server = [path for folder in ("engine", "server") for path in (ROOT / folder).rglob("*.py")]
+    codes = {code for path in server for code in raised.findall(path.read_text(encoding="utf-8"))}
+    codes |= {
+        code
+        for path in server
+        for code in re.findall(r'(?:Refusal|over_limit)\(\s*"(\w+)"', path.read_text("utf-8"))
+    }
+    codes |= {code for source in SOURCES.values() for code in re.findall(r'\bcode: "(\w+)"', source)}
+    assert {"no_such_room", "game_fault", "bad_deck", "bad_key", "rate_limited"} <= codes
+    slots = {key: slots for path in WEB.rglob("en.json") for key, slots in slots_by_key(path).items()}
+    assert {code for code in codes if f"error.{code}" not in slots} == set()
+    # The importer writes its refusals in the request's language.
+    assert [key for key in slots if key.startswith("error.") and "message" in slots[key]] == [
+        "error.bad_deck"
+    ]
+
+
 def test_nothing_turns_text_into_markup() -> None:
     markup = re.compile("innerHTML|outerHTML|insertAdjacentHTML|document.write")
     assert [path.name for path, source in SOURCES.items() if markup.search(source)] == []

@@ -134,7 +134,7 @@ async def test_a_deck_is_uploaded_played_and_exported_by_the_host_alone(server):
                 "code"
             ] == code
         upload = (await request("POST", f"{url}/decks", content=file, headers=bearer(host))).json()
-        assert len(upload["notes"]) == 1
+        assert ["guessed" in note for note in upload["notes"]] == [True, False]
         await host.say("use_deck", deck="unknown")
         assert (await host.hear("error"))["code"] == "no_such_deck"
         await host.say("use_deck", deck=upload["id"])

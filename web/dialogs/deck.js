@@ -1,35 +1,46 @@
 // The host's dialog for decks: upload or paste one, see what was understood, play it, export it.
 
+import { keepDeck, keptDecks } from "../device/decks.js";
 import { download, request } from "../net/api.js";
-import { button, form } from "../ui/controls.js";
+import { button, choice, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /**
  * @typedef {import("../state.js").State} State
- * @typedef {{id: string, deck: Record<typeof KINDS[number], string[]>, notes: string[]}} Upload
+ * @typedef {import("../device/decks.js").KeptDeck} KeptDeck
+ * @typedef {KeptDeck & {notes: string[], lacks: Record<string, number> | null}} Upload
+ * @typedef {(body: Blob, name: string, kind?: string) => Promise<void>} Read
  */
 
 const KINDS = /** @type {const} */ (["challengers", "twists", "contests"]);
 const FORMATS = ["csv", "xlsx", "json"];
 const CARDS_PREVIEWED = 200;
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 /** @param {State} state */
 export function openDeck(state) {
   const { t, display, words, session } = state;
   /** @type {Upload | null} */
   let upload = null;
+  /** Reads a bare list again, as cards of one kind. @type {((kind: string) => unknown) | null} */
+  let readAs = null;
   let status = "";
 
-  /** @param {Blob} body */
-  async function read(body) {
-    upload = null;
-    status = t("deck.reading");
+  /** @type {Read} */
+  async function read(body, name, kind) {
+    upload = readAs = null;
+    status = t(body.size > MAX_FILE_BYTES ? "deck.tooLarge" : "deck.reading");
     display.redraw();
+    if (body.size > MAX_FILE_BYTES) return;
     try {
-      upload = await (await request(`rooms/${session.code}/decks`, { token: session.token, body })).json();
+      const path = `rooms/${session.code}/decks${kind ? `?kind=${kind}` : ""}`;
+      const response = await request(path, { token: session.token, body, language: words.language });
+      upload = { ...(await response.json()), name };
       status = "";
     } catch (error) {
-      status = words.explain(/** @type {import("../net/api.js").Refusal} */ (error));
+      const refusal = /** @type {import("../net/api.js").Refusal} */ (error);
+      if (refusal.details?.untyped) readAs = (chosen) => read(body, name, chosen);
+      status = readAs ? t("deck.whichKind") : words.explain(refusal);
     }
     display.redraw();
   }
@@ -37,65 +48,87 @@ export function openDeck(state) {
   /** @param {Event} event */
   async function onchange({ target }) {
     const input = /** @type {HTMLInputElement} */ (target);
-    if (input.files?.[0]) await read(input.files[0]);
+    if (input.files?.[0]) await read(input.files[0], input.files[0].name);
     // The same file may be chosen again once it is mended.
     input.value = "";
   }
 
+  const example = ["challengers", "twists"].map((kind) => `${t(`deck.kind.${kind}`)}:\n…`).join("\n");
   display.openDialog(t("deck"), () => [
     inUse(state),
+    remembered(state, read),
     h("label.field", h("span", t("deck.file")), h("input", { type: "file", onchange })),
     form(
-      ({ text }) => read(new Blob([text])),
+      ({ text }) => read(new Blob([text]), ""),
       h(
         "label.field",
         h("span", t("deck.paste")),
-        h("textarea", {
-          name: "text",
-          rows: 3,
-          required: true,
-          placeholder: "type,text\nchallenger,…\ntwist,…",
-        }),
+        h("textarea", { name: "text", rows: 4, required: true, placeholder: example }),
       ),
       h("button.button", t("deck.read")),
     ),
-    h("div", { role: "status" }, status && h("p.warning", { key: status, mount: bringIntoView }, status)),
+    h(
+      "div.stack",
+      { role: "status" },
+      status &&
+        h(
+          "div.stack",
+          { key: status, mount: bringIntoView },
+          h("p.warning", status),
+          readAs &&
+            h(
+              "div.row",
+              KINDS.map((kind) => button(t(`deck.kind.${kind}`), () => readAs?.(kind))),
+            ),
+        ),
+    ),
     upload && preview(state, upload),
     h("hr"),
-    h(
-      "div.row",
-      h("span.row-label", t("deck.template")),
-      FORMATS.map((format) => h("a.button", { href: `api/deck-template.${format}`, download: "" }, format)),
-    ),
-    h(
-      "div.row",
-      h("span.row-label", t("deck.export")),
-      FORMATS.map((format) =>
-        button(format, () =>
-          download(`rooms/${session.code}/deck.${format}`, session.token, `deck.${format}`),
-        ),
-      ),
-    ),
+    files(state, upload),
   ]);
 }
 
 /** @param {HTMLElement} element */
 const bringIntoView = (element) => element.scrollIntoView({ block: "nearest" });
 
+/** @param {State["t"]} t @param {Record<typeof KINDS[number], number> | Record<string, number>} counts */
+const counted = (t, counts) =>
+  KINDS.filter((kind) => counts[kind]).map((kind) => t(`deck.${kind}`, { n: counts[kind] }));
+
 /** @param {State} state */
 function inUse({ t, room: { deck }, send }) {
   if (!deck) return h("p", t("deck.builtIn"));
-  const counts = KINDS.map((kind) => t(`deck.${kind}`, { n: deck[kind] })).join(", ");
   return [
-    h("p", `${t(deck.mixed ? "deck.mixed" : "deck.own")}: ${counts}`),
+    choice(
+      `${t("deck.own")}: ${counted(t, deck).join(", ")}`,
+      [
+        [false, t("deck.only")],
+        [true, t("deck.mixedIn")],
+      ],
+      deck.mixed,
+      (mixed) => send({ type: "use_deck", deck: deck.id, mixed }),
+    ),
     button(t("deck.drop"), () => send({ type: "use_deck", deck: null })),
   ];
 }
 
+/** @param {State} state @param {Read} read */
+function remembered({ t, device, room }, read) {
+  const decks = keptDecks(device.storage).filter(({ id }) => id !== room.deck?.id);
+  /** @param {KeptDeck} kept */
+  function again({ name, deck }) {
+    const first = deck.challengers[0] ?? deck.twists[0] ?? deck.contests[0];
+    const label = name || `${[...first].slice(0, 24).join("")}…`;
+    return button(label, () => read(new Blob([JSON.stringify(deck)]), name), { icon: "cards" });
+  }
+  return decks.length > 0 && h("div.row", h("span.row-label", t("deck.kept")), decks.map(again));
+}
+
 /** @param {State} state @param {Upload} upload */
-function preview({ t, display, send }, { id, deck, notes }) {
+function preview({ t, words, device, display, send }, { id, name, deck, notes, lacks }) {
   /** @param {boolean} mixed */
   function use(mixed) {
+    keepDeck(device.storage, { id, name, deck });
     send({ type: "use_deck", deck: id, mixed });
     display.closeDialog();
   }
@@ -116,10 +149,35 @@ function preview({ t, display, send }, { id, deck, notes }) {
       ),
     ),
     notes.map((note) => h("p.warning", note)),
+    lacks && h("p.warning", t("deck.lacks", { cards: words.list(counted(t, lacks)) })),
     h(
       "div.row",
-      button(t("deck.alone"), () => use(false), { class: "primary" }),
+      !lacks && button(t("deck.alone"), () => use(false), { class: "primary" }),
       button(t("deck.mix"), () => use(true), { class: "hot" }),
     ),
   );
+}
+
+/** The export is of the cards in the preview, if there is one. @param {State} state @param {Upload | null} upload */
+function files({ t, room, session }, upload) {
+  const language = ["de", "es"].find((tag) => tag === room.settings.language) ?? "en";
+  /** @param {string} format */
+  function save(format) {
+    const path = `rooms/${session.code}/deck.${format}${upload ? `?id=${upload.id}` : ""}`;
+    return download(path, session.token, `deck.${format}`);
+  }
+  return [
+    h(
+      "div.row",
+      h("span.row-label", t("deck.export")),
+      FORMATS.map((format) => button(format, () => save(format))),
+    ),
+    h(
+      "div.row",
+      h("span.row-label", t("deck.template")),
+      FORMATS.map((format) =>
+        h("a.button", { href: `api/deck-template.${format}?language=${language}`, download: "" }, format),
+      ),
+    ),
+  ];
 }

@@ -2,6 +2,7 @@
 
 import { button, choice, field, form, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { LANGUAGES } from "../ui/words.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -48,6 +49,13 @@ function gameSettings({ t, words, server, room, info, game, send }) {
     Object.entries(game?.settings ?? info.settings).map(([name, values]) =>
       setting(name, `${room.game}.${name}`, values),
     ),
+    !("language" in info.settings) &&
+      choice(
+        t("deck.language"),
+        Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
+        room.settings.language ?? "en",
+        (language) => send({ type: "configure", settings: { language } }),
+      ),
     info.races && [
       setting("timing", "timing", TIMINGS),
       h("p.soft", t(`timing.${room.settings.timing}.note`)),

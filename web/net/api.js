@@ -3,7 +3,7 @@
 /**
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
  *   decks: boolean, teams: number, settings: NonNullable<GameModule["settings"]>}} GameInfo
- * @typedef {{code: string, message: string, details?: Record<string, number>}} Problem
+ * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
  * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean}} ServerInfo
  * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean}} RoomInfo
  */
@@ -11,25 +11,32 @@
 /** A request that failed. `Words.explain` puts it in the user's language. */
 export class Refusal extends Error {
   /** @param {Problem} problem */
-  constructor({ code, message, details }) {
+  constructor({ code, message, details, field }) {
     super(message);
     this.code = code;
     this.details = details;
+    this.field = field;
   }
 }
 
-/** @param {string} path @param {{token?: string, key?: string, body?: Blob | string}} [options] */
-export async function request(path, { token, key, body } = {}) {
+/** @param {string} path @param {{token?: string, key?: string, body?: Blob | string, language?: string}} [options] */
+export async function request(path, { token, key, body, language } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (language) headers.set("Accept-Language", language);
+  // A header carries only Latin-1, and the browser throws at anything else.
+  if (key && /[^ -~\u00a0-\u00ff]/.test(key)) throw new Refusal({ code: "bad_key", message: "" });
   if (key) headers.set("Buzzroom-Key", key);
   if (typeof body === "string") headers.set("Content-Type", "application/json");
   const unreachable = { code: "unreachable", message: "" };
   const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", headers, body }).catch(() => {
     throw new Refusal(unreachable);
   });
-  if (!response.ok) throw new Refusal(await response.json().catch(() => unreachable));
-  return response;
+  if (response.ok) return response;
+  // A proxy's own error page has no code.
+  const problem = await response.json().catch(() => null);
+  const fallback = response.status === 413 ? { code: "too_large", message: "" } : unreachable;
+  throw new Refusal(typeof problem?.code === "string" ? problem : fallback);
 }
 
 /** @returns {Promise<ServerInfo>} */
@@ -38,9 +45,10 @@ export const describeServer = async () => (await request("server")).json();
 /** @param {string} code @returns {Promise<RoomInfo>} */
 export const findRoom = async (code) => (await request(`rooms/${encodeURIComponent(code)}`)).json();
 
-/** @param {string} game @param {string} key @returns {Promise<{code: string, host_token: string}>} */
-export const createRoom = async (game, key) =>
-  (await request("rooms", { key, body: JSON.stringify({ game, settings: {} }) })).json();
+/** @param {string} game @param {string} key @param {Record<string, unknown>} settings
+ * @returns {Promise<{code: string, host_token: string}>} */
+export const createRoom = async (game, key, settings) =>
+  (await request("rooms", { key, body: JSON.stringify({ game, settings }) })).json();
 
 /** Saves a file that a plain link cannot fetch, because the token stays out of URLs.
  * @param {string} path @param {string} token @param {string} filename */

@@ -122,7 +122,8 @@ async function host(state, game, { choice, key = "", name = "" }) {
   const { t, device } = state;
   if (state.isCreatingRoom) return;
   state.isCreatingRoom = true;
-  const { code, host_token } = await createRoom(game.name, key).finally(() => {
+  const language = "language" in game.settings ? {} : { language: state.words.language };
+  const { code, host_token } = await createRoom(game.name, key, language).finally(() => {
     state.isCreatingRoom = false;
   });
   const slot = choice === "screen" ? "screen" : "phone";

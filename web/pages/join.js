@@ -1,5 +1,6 @@
 // The way into a room, and the way back when a room turns someone out.
 
+import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
 import { findRoom } from "../net/api.js";
 import { savedToken } from "../net/session.js";
@@ -59,7 +60,7 @@ export function enter(state, code, slot, join, opening = []) {
   showRoom(state, { code, slot, join, opening }, (problem) => {
     if (problem.code === "replaced") return showEnd(state, words.explain(problem), t("join.takeBack"));
     if (!WORTH_ANOTHER_TRY.includes(problem.code)) return showEnd(state, words.explain(problem));
-    display.notify(problem.code === "malformed" ? t("join.badName") : words.explain(problem));
+    display.notify(words.explain(problem));
     arrive(state, code, slot);
   });
 }
@@ -89,6 +90,7 @@ function showDoor(state, { code, game, has_password }, slot) {
           slot === "phone" && h("button.link", { value: "watch" }, t("join.watch")),
         ),
       ),
+      h("footer", languageChoice(state)),
     ),
   );
 }

@@ -44,12 +44,18 @@ export class Words {
     return `${(us / 1000).toLocaleString(this.language, style)}\u00a0ms`;
   }
 
-  /** @param {import("../net/api.js").Problem} problem */
-  explain({ code, message, details = {} }) {
-    const text = this.optional(`error.${code}`);
+  /** The server's own words show only for a code that no catalogue has, which is a plug-in game's.
+   * @param {import("../net/api.js").Problem} problem */
+  explain({ code, message, details = {}, field }) {
+    // A browser's exception has a number for its code, or none.
+    if (typeof code !== "string") return this.t("error.unreachable");
+    /** @type {Record<string, string | number>} */
     const values = { message, ...details };
+    const keys = [`error.${code}.${field}`, `error.${code}.${field?.split(".")[1]}`, `error.${code}`];
+    const key = keys.find((each) => this.texts.has(each)) ?? "";
+    const text = this.optional(key);
     const fits = text && [...text.matchAll(SLOT)].every(([, slot]) => slot in values);
-    return fits ? this.t(`error.${code}`, values) : message;
+    return fits ? this.t(key, values) : message;
   }
 }
 

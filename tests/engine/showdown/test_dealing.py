@@ -5,6 +5,7 @@ from dataclasses import replace
 from buzzroom.engine import Chance, Deck
 from buzzroom.engine.dealing import MARK_LENGTH, MOST_SEEN, draw_pile, with_seen
 from buzzroom.engine.games.showdown.bot import PITCHES
+from buzzroom.engine.games.showdown.pile import Pile
 from buzzroom.engine.room.inputs import DeckFetched
 from buzzroom.engine.room.names import BOT_NAMES
 from buzzroom.engine.room.room import Room
@@ -20,9 +21,15 @@ def dealt(night):
     return cards
 
 
-def with_upload(night, deck, kind, **fields):
+def with_upload(night, upload, kind, **fields):
     night.host.say(kind, **fields)
-    night.apply(DeckFetched(deck))
+    night.apply(DeckFetched(upload))
+
+
+def test_a_rooms_first_game_is_a_plain_sample_dealt_from_a_plain_shuffle():
+    """Seeded scripts rely on these very draws."""
+    pile, chance = Pile.of("c", draw_pile(CARDS, 50, Chance("1"), "", ())), Chance("1")
+    assert (pile.texts, pile.stock) == (chance.sample(CARDS, 50), chance.shuffled(range(50)))
 
 
 def test_no_card_comes_again_while_the_room_has_unseen_ones():
