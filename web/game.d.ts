@@ -114,7 +114,8 @@ interface GameModule {
   standings?(table: Table): { id: string; score: string }[];
   /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
   ending?(table: Table): Child;
-  /** One try of the warm-up, picked by `chance` in [0, 1). Its cue shows only when `shown`. */
+  /** One try of the practice race, picked by `chance` in [0, 1). Its cue shows only when `shown`.
+   * The first try has a `chance` of 0. With an empty `action`, the right thing is not to press. */
   warmUp?(kit: Kit, chance: number, shown: boolean): { content: Child; action: string };
   /** What up to three keys of a keyboard seat do: tap an action, or send `{type: move, flip}`. */
   keyboard?: { label: string; tap?: string; move?: string }[];

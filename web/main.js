@@ -6,6 +6,7 @@ import { describeServer, Refusal } from "./net/api.js";
 import { showHome } from "./pages/home.js";
 import { arrive } from "./pages/join.js";
 import { State } from "./state.js";
+import { DoubleTaps } from "./ui/double-taps.js";
 import { pressShortcut } from "./ui/keys.js";
 import { LANGUAGES, Words } from "./ui/words.js";
 
@@ -22,9 +23,8 @@ async function start(root) {
   ]);
   const state = new State(device, root, words, server);
   listen(state);
-  const query = new URLSearchParams(location.search);
-  const code = query.get("room");
-  if (code) await arrive(state, code, query.has("screen") ? "screen" : "phone");
+  const { code, slot } = state.history.room;
+  if (code) await arrive(state, code, slot);
   else showHome(state);
 }
 
@@ -45,7 +45,9 @@ function listen(state) {
     display.notify(words.explain(event.reason));
   });
   on("resize", () => display.redraw());
-  on("popstate", () => location.reload());
+  on("popstate", () => state.history.onBack(() => closeTop(state)));
+  const doubleTaps = new DoubleTaps();
+  addEventListener("click", (event) => doubleTaps.filter(event), true);
   // Every press shows whether events are stamped on the page's clock.
   on("pointerdown keydown", ({ timeStamp }) => presses.timeOf(timeStamp));
   on("click pointerup keydown", ({ target }) => {
@@ -60,6 +62,15 @@ function listen(state) {
   on("visibilitychange online pageshow", () => {
     if (!document.hidden) for (const session of state.sessions) session.connection.wake();
   });
+}
+
+/** Closes the dialog, or else the replay, and says whether either was open. @param {State} state */
+function closeTop(state) {
+  const { display, replay } = state;
+  const wasOpen = !!(display.dialog || replay);
+  if (!display.dialog) state.replay = null;
+  display.closeDialog();
+  return wasOpen;
 }
 
 // In a browser that is too old, floor.js has taken the root away.

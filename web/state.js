@@ -1,5 +1,6 @@
 // The client's one state value. `main.js` makes it, and every page and dialog is a function of it.
 
+import { PageHistory } from "./device/history.js";
 import { GameModules } from "./kit/modules.js";
 import { FrameClock } from "./timing/frames.js";
 import { PressClock } from "./timing/presses.js";
@@ -18,21 +19,26 @@ export class State {
     this.server = server;
     this.words = words;
     this.t = words.t;
-    this.display = new Display(root, words.t);
+    this.display = new Display(root, words.t, () => this.history.cover());
     this.speaker = new Speaker(device.storage, redraw);
     this.awake = new StayAwake();
     this.presses = new PressClock(device);
     this.frames = new FrameClock();
     this.modules = new GameModules(words, redraw);
+    this.history = new PageHistory();
 
     this.isCreatingRoom = false;
+    /** The lesson's practice race, while it runs. @type {import("./kit/practice.js").Practice | null} */
+    this.practice = null;
+    /** The guests about whom the host has been asked whether they are an absent player. @type {Set<string>} */
+    this.askedAbout = new Set();
     /** This page's own place in a room. @type {Session | null} */
     this.joined = null;
     /** A big screen's further places, by their three keys. @type {Map<string, Session>} */
     this.keyboardSeats = new Map();
     /** @type {{address: number, firstShownMs: number | null}} */
     this.invitation = { address: 0, firstShownMs: null };
-    /** @type {import("./pages/replay.js").Replay | null} */
+    /** @type {import("./dialogs/replays.js").Replay | null} */
     this.replay = null;
 
     /** Sends it, or says that it could not. @param {Outgoing} message */
@@ -63,8 +69,9 @@ export class State {
     return this.modules.get(this.room.game);
   }
 
-  /** @param {string} id */
+  /** A keyboard seat's keys, each with its job. @param {string} id */
   keysOf(id) {
-    return [...this.keyboardSeats].find(([, seat]) => seat.you === id)?.[0];
+    const keys = [...this.keyboardSeats].find(([, seat]) => seat.you === id)?.[0];
+    return keys ? this.game?.keyboard?.map(({ label }, at) => ({ key: keys[at], job: this.t(label) })) : [];
   }
 }

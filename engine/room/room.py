@@ -118,10 +118,8 @@ class Room:
 
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
-        lesson = self.state.lesson
-        deadlines = [
-            us for us in (self.match.deadline_us(), self._wait_us, lesson and lesson.due_us) if us is not None
-        ]
+        lesson_us = self.state.lesson.due_us if self.state.lesson else None
+        deadlines = [us for us in (self.match.deadline_us(), self._wait_us, lesson_us) if us is not None]
         return min(deadlines) if deadlines and not self._held else None
 
     @property

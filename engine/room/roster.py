@@ -89,7 +89,7 @@ def depart(state: RoomState, member: Member, is_needed: bool) -> None:
 
 
 def choose_host(state: RoomState) -> None:
-    """The owner or its deputy hosts when here. Once they have gone or been away for long, a player stands in."""
+    """The owner or its deputy hosts. Once they have gone or been away for long, a player stands in."""
     owner, host, deputy = map(state.member, (state.owner, state.host, state.deputy))
     if not (deputy and not deputy.absent and state.settings.phone_host and owner and owner.role == "screen"):
         state.deputy = None

@@ -27,6 +27,13 @@ LAPTOP = (1280, 720)
 PATIENCE_S = 30
 # The headless shell opens a page several times faster, since it draws no browser window.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+# A test clicks faster than a guest means to, so its clicks are stamped `tapGapMs` apart.
+UNHURRIED = """
+    window.tapGapMs = 1000;
+    let clickMs = 0;
+    const stamp = (click) => Object.defineProperty(click, "timeStamp", { value: (clickMs += tapGapMs) });
+    addEventListener("click", (click) => click.target.closest(".buzzer") || stamp(click), true);
+"""
 
 
 async def until(condition: Callable[[], object]) -> None:
@@ -138,6 +145,7 @@ class Party:
             viewport={"width": size[0], "height": size[1]}, has_touch=touch, is_mobile=touch, **options
         )
         self.stack.push_async_callback(context.close)
+        await context.add_init_script(UNHURRIED)
         return await self.tab(context)
 
     async def tab(self, context: BrowserContext) -> Guest:

@@ -173,33 +173,9 @@ async def test_one_tap_starts_a_game_against_bots(party: Party) -> None:
     guest = await party.device()
     await guest.page.goto(party.url())
     await guest.page.locator("[data-game=caper]").get_by_text("Try it against bots").tap()
+    await guest.press("Skip")
     await guest.sees(".caper .buzzer")
     assert [bool(player["bot"]) for player in guest.room["players"]] == [False, True, True]
-
-
-async def test_the_warm_up_measures_a_reaction_for_evening_out(party: Party) -> None:
-    host = await party.host("caper", name="Ana")
-    slow = await party.extra("Grandma")
-    await slow.send({"type": "warm_up", "reaction_us": 3_000_000})
-    await host.hold_time()
-    clock = host.page.clock
-    await host.press("Warm up")
-    await clock.run_for(50)
-    await host.sees(".caper-drill")
-    await host.page.keyboard.press("a")
-    await clock.run_for(50)
-    await host.reads("Too soon!")
-    cue = host.page.locator(".caper-drill text")
-    while not await cue.count():
-        await clock.run_for(100)
-    await clock.run_for(200)
-    await host.page.keyboard.press("a" if await cue.text_content() == "Grab" else "l")
-    await until(lambda: host.sent("warm_up"))
-    assert 200_000 <= host.sent("warm_up")[0]["reaction_us"] <= 300_000
-    await clock.resume()
-    await host.press("Close", "Players", "Even it out")
-    await until(lambda: host.room["players"][0]["handicap_ms"] > 0)
-    await host.reads(f"+{host.room['players'][0]['handicap_ms']} ms")
 
 
 async def test_a_room_that_paused_for_idleness_goes_on_at_a_press(party: Party) -> None:

@@ -115,3 +115,9 @@ async def test_a_server_with_a_key_asks_the_host_for_it(chromium: Browser) -> No
             await until(lambda: host.room)
             party.code = host.room["code"]
             await party.join("Ana")
+            alone = await party.device()
+            await alone.page.goto(party.url())
+            await alone.page.locator("[data-game=caper]").get_by_text("Try it against bots").tap()
+            await alone.page.locator("[name=key]").fill("sesame")
+            await alone.page.keyboard.press("Enter")
+            await alone.sees("[data-role=player] .lesson")

@@ -34,6 +34,7 @@ async def test_the_host_arranges_renames_handicaps_removes_and_hands_over(party:
     await expect(entry.locator("summary")).to_contain_text("Benji")
     await (await unfold(tv, "Ana")).get_by_role("button", name="Remove").click()
     await ana.reads("The host removed you")
+    await tv.press("Leave it open")
     await expect(tv.page.locator("details")).to_have_count(2)
     await tv.page.get_by_role("button", name="Make host").click()
     await expect(ben.button("Settings")).to_be_visible()
@@ -63,9 +64,7 @@ async def test_the_door_takes_a_password_locks_and_hides_its_code(party: Party) 
     await tv.page.get_by_label("Lock the room").click()
     await until(lambda: tv.room["locked"])
     late = await party.at_door()
-    await late.page.locator("[name=name]").fill("Ben")
-    await late.press("Join")
-    await late.reads("The host has locked this room.")
+    await late.reads("This room is locked.")
 
 
 async def test_the_host_pauses_ends_and_switches_games_with_nobody_rejoining(party: Party) -> None:
@@ -120,5 +119,5 @@ async def test_the_settings_offer_each_house_rule(
     await expect(tv.page.locator("dialog .choice button")).to_have_text(
         ["Caper", "Showdown", *choices.split("|")]
     )
-    door_switches = 2
-    await expect(tv.page.get_by_role("switch")).to_have_count(switches + door_switches)
+    room_switches = 4
+    await expect(tv.page.get_by_role("switch")).to_have_count(switches + room_switches)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from browser.moves import act_in_showdown, challenge_in
-from browser.party import PATIENCE_S, until
+from browser.party import PATIENCE_S, UNHURRIED, until
 from PIL import ImageGrab
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
@@ -89,7 +89,7 @@ class Device:
     async def join(self, url: str, name: str | None = None) -> None:
         """A big screen is asked for no name."""
         await asyncio.to_thread(self.driver.get, url)
-        self.driver.execute_script(WATCH_FOR_ERRORS)
+        self.driver.execute_script(WATCH_FOR_ERRORS + UNHURRIED)
         if name:
             field = await self.find("[name=name]")
             field.clear()

@@ -4,8 +4,9 @@ import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
 import { openHelp } from "./help.js";
-import { invitation } from "./invite.js";
-import { openSeats, seatButton } from "./seats.js";
+import { invitation, readable } from "./invite.js";
+import { endedGames, openReplays } from "./replays.js";
+import { controlsButton, openSeats, seatButton } from "./seats.js";
 import { openSettings } from "./settings.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -37,7 +38,8 @@ export function openMenu(state) {
           ),
         button(t("seats"), () => openSeats(state), { icon: "people" }),
         button(t("settings"), () => openSettings(state), { icon: "sliders" }),
-        phase === "playing" &&
+        button(t("menu.addScreen"), () => addScreen(state), { icon: "tv" }),
+        (phase === "playing" || !!state.room.lesson) &&
           button(t("menu.end"), () => confirmFirst(state, "menu.end", end), { icon: "close" }),
       ],
       button(t("menu.invite"), () => display.openDialog(t("menu.invite"), () => invitation(state, true)), {
@@ -45,6 +47,8 @@ export function openMenu(state) {
       }),
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
       session.role === "screen" && fullScreenButton(state),
+      endedGames(state.room) > 0 && button(t("menu.replays"), () => openReplays(state), { icon: "play" }),
+      controlsButton(state),
       seatButton(state),
       session.role === "player" &&
         phase !== "playing" &&
@@ -53,6 +57,16 @@ export function openMenu(state) {
       languageChoice(state),
     ];
   });
+}
+
+/** @param {State} state */
+function addScreen({ t, display, send, room, server, invitation }) {
+  const address = readable(server.addresses[invitation.address] ?? location.host);
+  send({ type: "door", admit_screen: true });
+  display.openDialog(t("menu.addScreen"), () => [
+    h("p", t("menu.addScreen.note", { address, code: room.code, link: t("join.screen") })),
+    button(t("help.done"), () => display.closeDialog(), { class: "primary" }),
+  ]);
 }
 
 /* eslint-disable no-restricted-properties, no-restricted-syntax -- an iPhone gets no such button */

@@ -66,6 +66,7 @@ function seatControls(state, seat) {
   /** @param {number} by */
   const handicap = (by) =>
     button(by < 0 ? "−" : "+", () => send({ type: "handicap", id, ms: clamp(handicap_ms + by) }), {
+      "data-repeats": true,
       "aria-label": t(by < 0 ? "seats.less" : "seats.more"),
     });
   return [
@@ -87,6 +88,11 @@ function seatControls(state, seat) {
         handicap(HANDICAP_STEP_MS),
       ),
     teamChoice(state, id),
+    room.phase !== "playing" &&
+      seat.connected &&
+      !seat.bot &&
+      id !== state.session.you &&
+      seatOffers(state, seat),
     memberControls(state, seat, !seat.bot && !seat.keyboard),
   ];
 }
@@ -94,7 +100,7 @@ function seatControls(state, seat) {
 /** @param {number} ms */
 const clamp = (ms) => Math.min(MAX_HANDICAP_MS, Math.max(0, ms));
 
-/** @param {State} state @param {Wire.Spectator} watcher */
+/** @param {State} state @param {Wire.Player | Wire.Spectator} watcher */
 const seatOffers = ({ t, room, send }, watcher) =>
   room.players
     .filter(({ connected, bot, held }) => !connected || bot || held)
@@ -119,10 +125,58 @@ function memberControls(state, { id, name, connected }, canHost) {
 }
 
 /** @param {State} state @param {string} id @param {boolean} canHost */
-const dismissal = ({ t, send }, id, canHost) => [
-  canHost && button(t("seats.makeHost"), () => send({ type: "make_host", id }), { icon: "crown" }),
-  button(t("seats.remove"), () => send({ type: "remove", id }), { icon: "close" }),
-];
+function dismissal(state, id, canHost) {
+  const { t, room, send } = state;
+  return [
+    canHost && button(t("seats.makeHost"), () => send({ type: "make_host", id }), { icon: "crown" }),
+    id !== room.owner && button(t("seats.remove"), () => remove(state, id), { icon: "close" }),
+  ];
+}
+
+/** Another browser would get a removed guest back in, so the host is offered the lock.
+ * @param {State} state @param {string} id */
+function remove(state, id) {
+  const { t, room, display, send } = state;
+  send({ type: "remove", id });
+  if (room.locked || room.players.some((each) => each.id === id && (each.bot || each.keyboard))) return;
+  function lock() {
+    send({ type: "door", locked: true });
+    openSeats(state);
+  }
+  display.openDialog(t("seats.removed"), () => [
+    h("p", t("seats.removed.note")),
+    button(t("door.locked"), lock, { icon: "lock", class: "primary" }),
+    button(t("seats.removed.open"), () => openSeats(state)),
+  ]);
+}
+
+/** Asks the host, once, whether a newcomer is the absent player whose name they gave. @param {State} state */
+export function askAboutClaims({ t, room, session, display, askedAbout, send }) {
+  const taker = [...room.players, ...room.spectators].find(({ id, claims }) => claims && !askedAbout.has(id));
+  // A dialog would cover a race that this device is showing, so it waits for a verdict.
+  const isRacing =
+    room.phase === "playing" && !room.paused && session.race.reveals.length > 0 && !session.verdict;
+  if (!taker?.claims || !session.isHost || display.dialog || isRacing) return;
+  const name = session.names.get(taker.claims) ?? "";
+  function give() {
+    send({ type: "give_seat", seat: taker?.claims, to: taker?.id });
+    display.closeDialog();
+  }
+  askedAbout.add(taker.id);
+  display.openDialog(t("seats.claim", { name }), () => [
+    h("p", t("seats.claim.note", { name })),
+    button(t("seats.claim.yes"), give, { class: "primary" }),
+    button(t("seats.claim.no"), () => display.closeDialog()),
+  ]);
+}
+
+/** Offers a phone the big screen's controls, and that screen their return. @param {State} state */
+export function controlsButton({ t, room, session, send }) {
+  const take = () => send({ type: "take_controls" });
+  if (room.owner === session.you) return button(t("controls.back"), take, { icon: "crown" });
+  const isOffered = !!room.settings.phone_host && !room.hide_code && room.screens.includes(room.host ?? "");
+  return isOffered && session.role === "player" && button(t("controls.take"), take, { icon: "crown" });
+}
 
 /** Offers a spectator the next free seat. @param {State} state */
 export function seatButton({ t, room, session, send }) {

@@ -1,6 +1,6 @@
 // The host's dialog for the game, its house rules, its timing and the door.
 
-import { button, choice, field, form, toggle } from "../ui/controls.js";
+import { AS_TYPED, button, choice, field, form, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
 
@@ -60,6 +60,13 @@ function gameSettings({ t, words, server, room, info, game, send }) {
       setting("timing", "timing", TIMINGS),
       h("p.soft", t(`timing.${room.settings.timing}.note`)),
     ],
+    toggle(t("settings.lesson"), !!room.settings.lesson, (lesson) =>
+      send({ type: "configure", settings: { lesson } }),
+    ),
+    room.screens.length > 0 &&
+      toggle(t("settings.phoneHost"), !!room.settings.phone_host, (phone_host) =>
+        send({ type: "configure", settings: { phone_host } }),
+      ),
     h("p.soft", t("lobby.minutes", { n: room.minutes })),
     h("hr"),
   ];
@@ -69,6 +76,7 @@ function gameSettings({ t, words, server, room, info, game, send }) {
 const door = ({ t, room, send }) => [
   toggle(t("door.locked"), room.locked, (locked) => send({ type: "door", locked })),
   toggle(t("door.hideCode"), room.hide_code, (hide_code) => send({ type: "door", hide_code })),
+  !!room.removed && button(t("door.readmit"), () => send({ type: "door", readmit: true })),
   room.has_password
     ? button(t("door.clear"), () => send({ type: "door", password: "" }), { icon: "lock" })
     : form(
@@ -77,7 +85,7 @@ const door = ({ t, room, send }) => [
           name: "password",
           required: true,
           maxlength: 128,
-          autocapitalize: "none",
+          ...AS_TYPED,
         }),
         h("button.button", t("door.set")),
       ),

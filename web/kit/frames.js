@@ -23,8 +23,8 @@ export function cover({ modules, t }, name) {
 }
 
 /** @param {State} state @param {string} tag @param {() => Child} draw */
-export function playArea(state, tag, draw) {
-  const { room, game } = state;
+export function playArea(state, tag, draw, room = state.room) {
+  const game = state.modules.get(room.game);
   const props = { key: room.games, class: `${scopeOf(room.game)} ${game?.stylesheet ? "" : "plain"}` };
   return guarded(`${tag}.play`, props, draw, () => fault(state));
 }

@@ -9,7 +9,7 @@ import { liveTable } from "./table.js";
 export function drawReveal(state) {
   const { session, display, frames, game, speaker } = state;
   const { view, race } = session;
-  const changed = view && display.drawPart(() => game?.reveal?.(liveTable(state, view)));
+  const changed = view && !state.replay && display.drawPart(() => game?.reveal?.(liveTable(state, view)));
   const reveal = changed && race.drawing(performance.now());
   if (!changed || !reveal) {
     display.release();

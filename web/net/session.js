@@ -54,6 +54,7 @@ export class Session {
     this.names = new Map();
     /** @type {"connecting" | "online" | "waiting" | "ended"} */
     this.link = "connecting";
+    this.roomAtMs = 0;
     this.viewAtMs = 0;
     this.verdictAtMs = 0;
     this.pausedAtMs = 0;
@@ -91,6 +92,11 @@ export class Session {
 
   get isHost() {
     return this.room?.host === this.you;
+  }
+
+  /** Whether this is the only person at a table of bots. */
+  get isAlone() {
+    return this.role === "player" && !!this.room?.players.every(({ id, bot }) => bot || id === this.you);
   }
 
   get showsLive() {
@@ -189,6 +195,7 @@ export class Session {
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
     this.race.onRoomClock = room.tv !== null || !!room.room_clock;
     this.room = room;
+    this.roomAtMs = this.device.nowMs();
     this.changed("room");
   }
 

@@ -1,5 +1,6 @@
 // The front page: join a room by its code, or host one.
 
+import { roomUrl } from "../device/history.js";
 import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
 import { createRoom, findRoom } from "../net/api.js";
@@ -7,7 +8,7 @@ import { savedToken } from "../net/session.js";
 import { icon, logo } from "../ui/art.js";
 import { button, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { arrive, enter, nameField, roomUrl } from "./join.js";
+import { arrive, enter, nameField } from "./join.js";
 
 /** @typedef {import("../state.js").State} State @typedef {import("../net/api.js").GameInfo} GameInfo */
 
@@ -16,11 +17,17 @@ const BOTS_TO_TRY = 2;
 /** @param {State} state */
 export function showHome(state) {
   const { t, display } = state;
+  /** @type {Child} */
+  let wayBack = null;
+  findWayBack(state).then((link) => {
+    wayBack = link;
+    display.redraw();
+  });
   display.show(() =>
     h(
       "main.home",
       h("header.hero", h("h1", logo()), h("p", t("home.pitch"))),
-      h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack(state)),
+      h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack),
       h(
         "section.home-games",
         h("h2", t("home.host")),
@@ -41,7 +48,7 @@ function joinForm(state) {
     async ({ code, name, choice }) => {
       const room = await findRoom(code.replace(/[\s/.]/g, "") || "-");
       const slot = choice === "screen" ? "screen" : "phone";
-      history.pushState(null, "", roomUrl(room.code, slot));
+      state.history.goToRoom(room.code, slot);
       await arrive(state, room.code, slot, name.trim());
     },
     field(t("join.code"), {
@@ -59,19 +66,28 @@ function joinForm(state) {
   );
 }
 
-/** @param {State} state */
-function wayBack({ device, t }) {
+/** A link to the last room that let this browser in, if its seat and the room are still there.
+ * @param {State} state */
+async function findWayBack({ device, t }) {
   const [code, slot] = (device.storage.get("last-room") ?? "").split(":");
-  return (
-    savedToken(device, code, slot) && h("a.button", { href: roomUrl(code, slot) }, t("home.back", { code }))
+  if (!savedToken(device, code, slot)) return null;
+  const problem = await findRoom(code).then(
+    () => null,
+    (refusal) => refusal.code,
   );
+  if (problem === "no_such_room") {
+    device.storage.set("last-room", null);
+    return null;
+  }
+  const label = device.storage.get("last-room-hidden") ? t("home.backHidden") : t("home.back", { code });
+  return h("a.button", { href: roomUrl(code, slot) }, label);
 }
 
 /** @param {State} state @param {GameInfo} game */
 function gameTile(state, game) {
   const { t, words } = state;
   const tryBots = () =>
-    state.server.key_required ? askToHost(state, game) : host(state, game, { choice: "bots" });
+    state.server.key_required ? askForBots(state, game) : host(state, game, { choice: "bots" });
   return h(
     "li.panel.game-tile",
     { "data-game": game.name },
@@ -96,16 +112,36 @@ function askToHost(state, game) {
   display.openDialog(t("home.hostGame", { game: game.title }), () =>
     form(
       (values) => host(state, game, values),
-      state.server.key_required && field(t("host.key"), { name: "key", type: "password", required: true }),
+      state.server.key_required && keyField(t, { onkeydown: goToName }),
       way("screen", "tv"),
       h("hr"),
       nameField(state, false, { onkeydown: submitAsPlayer }),
       way("phone", "phone"),
-      state.server.key_required &&
-        hasBots(state, game) &&
-        h("button.button", { value: "bots" }, t("home.bots")),
     ),
   );
+}
+
+/** @param {State} state @param {GameInfo} game */
+function askForBots(state, game) {
+  const { t, display } = state;
+  display.openDialog(t("home.bots"), () =>
+    form(
+      (values) => host(state, game, { ...values, choice: "bots" }),
+      keyField(t),
+      h("button.button.primary", t("lobby.start")),
+    ),
+  );
+}
+
+/** @param {Kit["t"]} t @param {Props} [props] */
+const keyField = (t, props) =>
+  field(t("host.key"), { name: "key", type: "password", required: true, ...props });
+
+/** Whoever has typed the key has not yet chosen how to host. @param {KeyboardEvent} event */
+function goToName(event) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  /** @type {HTMLElement | null} */ (document.querySelector("dialog [name=name]"))?.focus();
 }
 
 /** Enter would press the form's first button, but whoever types a name means to play.
@@ -122,12 +158,14 @@ async function host(state, game, { choice, key = "", name = "" }) {
   const { t, device } = state;
   if (state.isCreatingRoom) return;
   state.isCreatingRoom = true;
-  const language = "language" in game.settings ? {} : { language: state.words.language };
-  const { code, host_token } = await createRoom(game.name, key, language).finally(() => {
+  // A setting that the game has of its own is not the room's to choose.
+  const forPeople = Object.entries({ lesson: true, phone_host: true, language: state.words.language });
+  const settings = Object.fromEntries(forPeople.filter(([name]) => !(name in game.settings)));
+  const { code, host_token } = await createRoom(game.name, key, settings).finally(() => {
     state.isCreatingRoom = false;
   });
   const slot = choice === "screen" ? "screen" : "phone";
-  history.pushState(null, "", roomUrl(code, slot));
+  state.history.goToRoom(code, slot);
   if (slot === "screen") return enter(state, code, slot, { role: "screen", host_token });
   const bots = Array(Math.max(BOTS_TO_TRY, game.min_players - 1)).fill({ type: "add_bot", level: "easy" });
   const join = { name: name.trim() || device.storage.get("name") || t("host.name"), host_token };

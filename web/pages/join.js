@@ -5,7 +5,7 @@ import { cover } from "../kit/frames.js";
 import { findRoom } from "../net/api.js";
 import { savedToken } from "../net/session.js";
 import { logo } from "../ui/art.js";
-import { button, field, form } from "../ui/controls.js";
+import { AS_TYPED, button, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { showRoom } from "./room.js";
 
@@ -13,9 +13,6 @@ import { showRoom } from "./room.js";
 
 const MAX_NAME_LENGTH = 24;
 const WORTH_ANOTHER_TRY = ["bad_token", "password_required", "wrong_password", "malformed"];
-
-/** @param {string} code @param {string} slot */
-export const roomUrl = (code, slot) => `?room=${code}${slot === "screen" ? "&screen" : ""}`;
 
 /** @param {State} state @param {boolean} required @param {Props} [props] */
 export const nameField = ({ device, t }, required, props) =>
@@ -33,7 +30,7 @@ export const nameField = ({ device, t }, required, props) =>
 
 /** Goes straight in if this browser has a seat or nothing is left to ask.
  * @param {State} state @param {string} typedCode @param {Slot} slot */
-export async function arrive(state, typedCode, slot, name = "") {
+export async function arrive(state, typedCode, slot, name = "", wasRefused = false) {
   const { t, words, device } = state;
   let room;
   try {
@@ -46,8 +43,11 @@ export async function arrive(state, typedCode, slot, name = "") {
     return showEnd(state, words.explain(refusal), t("retry"));
   }
   if (savedToken(device, room.code, slot)) enter(state, room.code, slot, null);
-  else if (room.has_password || (slot === "phone" && !name)) showDoor(state, room, slot);
-  else enter(state, room.code, slot, slot === "screen" ? { role: "screen" } : { name });
+  // The host may be expecting this screen, so it tries the door before anyone is asked anything.
+  else if (slot === "screen" && !wasRefused) enter(state, room.code, slot, { role: "screen" });
+  else if (room.locked) showEnd(state, t("join.locked"), t("retry"));
+  else if (room.has_password || slot === "screen" || !name) showDoor(state, room, slot);
+  else enter(state, room.code, slot, { name });
 }
 
 /** @param {State} state @param {string} code @param {Slot} slot
@@ -56,13 +56,22 @@ export function enter(state, code, slot, join, opening = []) {
   const { t, display, words, device } = state;
   // A double tap on "Join" would otherwise seat the guest twice.
   if (state.joined && state.joined.link !== "ended") return;
-  device.storage.set("last-room", `${code}:${slot}`);
-  showRoom(state, { code, slot, join, opening }, (problem) => {
+  const named = join && { ...join, device: deviceName(device) };
+  showRoom(state, { code, slot, join: named, opening }, (problem) => {
     if (problem.code === "replaced") return showEnd(state, words.explain(problem), t("join.takeBack"));
+    if (problem.code === "locked")
+      return showEnd(state, t(slot === "screen" ? "join.locked.screen" : "join.locked"), t("retry"));
     if (!WORTH_ANOTHER_TRY.includes(problem.code)) return showEnd(state, words.explain(problem));
-    display.notify(words.explain(problem));
-    arrive(state, code, slot);
+    if (problem.code !== "password_required") display.notify(words.explain(problem));
+    arrive(state, code, slot, "", problem.code !== "bad_token");
   });
+}
+
+/** A random text that this browser keeps, by which a room keeps out a guest who was removed.
+ * @param {State["device"]} device */
+function deviceName({ storage, tab }) {
+  if (!storage.get("device")) storage.set("device", tab);
+  return storage.get("device");
 }
 
 /** @param {State} state @param {import("../net/api.js").RoomInfo} room @param {Slot} slot */
@@ -85,7 +94,8 @@ function showDoor(state, { code, game, has_password }, slot) {
         form(
           submit,
           slot === "phone" && nameField(state, true, { mount: (input) => input.focus() }),
-          has_password && field(t("join.password"), { name: "password", type: "password", required: true }),
+          has_password &&
+            field(t("join.password"), { name: "password", type: "password", required: true, ...AS_TYPED }),
           h("button.button.primary", t("join.play")),
           slot === "phone" && h("button.link", { value: "watch" }, t("join.watch")),
         ),

@@ -4,7 +4,7 @@ import { openDeck } from "../dialogs/deck.js";
 import { openHelp } from "../dialogs/help.js";
 import { invitation } from "../dialogs/invite.js";
 import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
-import { openSeats, seatButton } from "../dialogs/seats.js";
+import { controlsButton, openSeats, seatButton } from "../dialogs/seats.js";
 import { openSettings } from "../dialogs/settings.js";
 import { openTeams, teamChoice } from "../dialogs/teams.js";
 import { openWarmUp } from "../dialogs/warm-up.js";
@@ -50,6 +50,7 @@ function gameCard(state) {
     ["tv", [icon("tv"), t("display.tv")]],
     ["phones", [icon("phone"), t("display.phones")]],
   ];
+  const hasKeys = room.players.some(({ keyboard, connected }) => keyboard && connected);
   const configure = (/** @type {string} */ display) => send({ type: "configure", settings: { display } });
   return h(
     "section.panel.lobby-game",
@@ -64,7 +65,13 @@ function gameCard(state) {
       info.races &&
       !room.room_clock &&
       room.screens.length > 0 &&
-      choice(t("display"), displays, room.settings.display, configure),
+      choice(
+        t("display"),
+        displays,
+        hasKeys ? "tv" : room.settings.display,
+        configure,
+        hasKeys && t("display.keyboard"),
+      ),
     info.races && poor.length > 0 && h("p.warning", t("lobby.poor", { names: words.list(poor) })),
   );
 }
@@ -144,6 +151,7 @@ function guestTools(state) {
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
     game?.help && !session.isHost && button(t("help"), () => openHelp(state), { icon: "help" }),
     seatButton(state),
+    controlsButton(state),
   ];
 }
 

@@ -1,5 +1,6 @@
 // The end of a game: the winners, the podium, everyone's races, and the evening's tally.
 
+import { openReplay, replayPath } from "../dialogs/replays.js";
 import { seatButton } from "../dialogs/seats.js";
 import { scopeOf } from "../kit/frames.js";
 import { download } from "../net/api.js";
@@ -8,7 +9,6 @@ import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
 import { mark, teamMark, teamOf } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
-import { openReplay, replayPath } from "./replay.js";
 
 /** @typedef {import("../state.js").State} State */
 

@@ -4,6 +4,7 @@ import { openHelp } from "../dialogs/help.js";
 import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
+import { askAboutClaims } from "../dialogs/seats.js";
 import { fault, playArea } from "../kit/frames.js";
 import { drawReveal, stampReveal } from "../kit/reveal.js";
 import { liveTable } from "../kit/table.js";
@@ -12,6 +13,7 @@ import { logo } from "../ui/art.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { player } from "../ui/player.js";
+import { lesson, skipIfLearnt } from "./lesson.js";
 import { lobby } from "./lobby.js";
 import { replayViewer } from "./replay.js";
 import { results } from "./results.js";
@@ -29,7 +31,7 @@ const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
  */
 export function showRoom(state, { code, slot, join, opening }, turnedOut) {
   const { display, words, speaker, device } = state;
-  let gamesSeen = 0;
+  let openedBefore = "";
   let wasHost = false;
   let knowsOfBot = false;
   const session = new Session(device, code, slot, join, (change) => {
@@ -48,10 +50,21 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       for (const message of opening.splice(0)) session.send(message);
       if (slot === "screen") resumeKeyboardSeats(state);
       state.awake.request();
-    } else if (change === "room" && room && room.games !== gamesSeen) {
-      gamesSeen = room.games;
-      state.replay = null;
-      display.closeDialog();
+      device.storage.set("last-room", `${code}:${slot}`);
+    } else if (change === "room" && room) {
+      const opened = `${room.games} ${!!room.lesson}`;
+      // A game that begins needs its players and its screen. Anyone else may go on with what they are doing.
+      if (
+        opened !== openedBefore &&
+        session.role !== "spectator" &&
+        (room.lesson || room.phase === "playing")
+      ) {
+        state.replay = state.practice = null;
+        display.closeDialog();
+      }
+      openedBefore = opened;
+      device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
+      skipIfLearnt(state);
     } else if (change === "verdict" && verdict) soundVerdict(state, verdict);
     else if (change === "error" && error && !MERELY_LATE.includes(error.code))
       display.notify(words.explain(error));
@@ -107,6 +120,9 @@ function joining({ t, words, session, server }) {
 /** @param {State} state */
 function roomPage(state) {
   const { room, session } = state;
+  state.history.showCode(room.code, session.slot, room.hide_code);
+  if (state.replay) state.history.cover();
+  askAboutClaims(state);
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
   return h("div.room", marks, bar(state), content(state));
 }
@@ -114,13 +130,15 @@ function roomPage(state) {
 /** @param {State} state */
 function content(state) {
   const { t, display, room, session, game } = state;
+  if (state.replay) return replayViewer(state, state.replay);
+  if (room.lesson) return lesson(state, room.lesson);
   if (room.phase === "lobby") return lobby(state);
   if (!game && state.modules.failed.has(room.game)) return h("main.play", fault(state));
   if (!game || !session.view) return h("main.door", h("p", t("loading")));
   const table = liveTable(state, session.view);
   if (room.phase === "over") {
     const lingerMs = table.verdict ? LAST_VERDICT_MS - table.verdictAgeMs : 0;
-    if (lingerMs <= 0) return state.replay ? replayViewer(state, game, state.replay) : results(state, table);
+    if (lingerMs <= 0) return results(state, table);
     display.redraw(lingerMs);
   }
   return playArea(state, "main", () => [
@@ -136,9 +154,11 @@ const pauseCurtain = ({ t, room, session, send }) =>
     { role: "status" },
     h("h2", t("paused")),
     h("p", t(`paused.${room.paused}`)),
-    session.isHost && [
+    (session.isHost || session.isAlone) && [
       button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
-      room.paused === "fault" && button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
+      room.paused === "fault" &&
+        session.isHost &&
+        button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
     ],
   );
 

@@ -3,13 +3,15 @@
 
 // A presentation time that takes longer than this to come is given up on.
 const PATIENCE_MS = 400;
+// Browsers round a presentation time down, by up to this much.
+const ROUNDING_MS = 8;
 
 /** @typedef {(atMs: number, isFinal: boolean) => void} Told */
 
 export class FrameClock {
   constructor() {
     this.count = 0;
-    /** Those who wait for a presentation time, by their beacon's name. @type {Map<string, Told>} */
+    /** Those who wait for a presentation time, by their beacon's name. @type {Map<string, {told: Told, drawnMs: number}>} */
     this.waiting = new Map();
     /** @type {Element | null} */
     this.beacon = null;
@@ -47,13 +49,14 @@ export class FrameClock {
 
   /** @param {string} name @param {Told} told */
   follow(name, told) {
-    this.waiting.set(name, told);
-    told(performance.now(), false);
+    const drawnMs = performance.now();
+    this.waiting.set(name, { told, drawnMs });
+    told(drawnMs, false);
     // With no report, the best stand-in is the start of the next frame, which waits for this one to be drawn.
     requestAnimationFrame(() => {
       const atMs = performance.now();
       if (!this.observer) return this.settle(name, atMs);
-      this.waiting.get(name)?.(atMs, false);
+      this.waiting.get(name)?.told(atMs, false);
       setTimeout(() => this.settle(name, atMs), PATIENCE_MS);
     });
   }
@@ -68,13 +71,15 @@ export class FrameClock {
     for (const entry of /** @type {(PerformanceEntry & {identifier: string, renderTime: number})[]} */ (
       entries
     )) {
-      if (entry.renderTime > 0) this.settle(entry.identifier, entry.renderTime);
+      const drawnMs = this.waiting.get(entry.identifier)?.drawnMs ?? Infinity;
+      // A frame cannot show before it is drawn, so such a time is missing or on another clock.
+      if (entry.renderTime >= drawnMs - ROUNDING_MS) this.settle(entry.identifier, entry.renderTime);
     }
   }
 
   /** @param {string} name @param {number} atMs */
   settle(name, atMs) {
-    const told = this.waiting.get(name);
+    const told = this.waiting.get(name)?.told;
     this.waiting.delete(name);
     told?.(atMs, true);
   }

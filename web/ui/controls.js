@@ -5,6 +5,9 @@ import { h } from "./dom.js";
 
 /** @typedef {import("./art.js").IconName} IconName */
 
+/** For a field whose text a phone must not improve. */
+export const AS_TYPED = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+
 /** @param {string} label @param {() => unknown} action @param {Props & {icon?: IconName}} [props] */
 export const button = (label, action, { icon: name, ...props } = {}) =>
   h("button.button", { type: "button", onclick: () => action(), ...props }, name && icon(name), label);
@@ -43,8 +46,8 @@ export const toggle = (label, checked, change) =>
   );
 
 /** @template T @param {string} legend @param {[T, Child][]} options @param {unknown} current
- * @param {(value: T) => void} change */
-export const choice = (legend, options, current, change) =>
+ * @param {(value: T) => void} change @param {string | false} [whyFixed] Why nothing else can be chosen. */
+export const choice = (legend, options, current, change, whyFixed) =>
   h(
     "fieldset.choice",
     h("legend", legend),
@@ -53,9 +56,15 @@ export const choice = (legend, options, current, change) =>
       options.map(([value, label]) =>
         h(
           "button",
-          { type: "button", "aria-pressed": value === current, onclick: () => change(value) },
+          {
+            type: "button",
+            "aria-pressed": value === current,
+            disabled: !!whyFixed && value !== current,
+            onclick: () => change(value),
+          },
           label,
         ),
       ),
     ),
+    whyFixed && h("p.soft", whyFixed),
   );

@@ -5,11 +5,12 @@ import { guarded, h, patch } from "./dom.js";
 
 const NOTICE_MS = 6000;
 
-/** @typedef {{title: string, draw: () => Child}} Dialog */
+/** @typedef {{title: string, draw: () => Child, closed?: () => void}} Dialog */
 
 export class Display {
-  /** @param {HTMLElement} root @param {Kit["t"]} t */
-  constructor(root, t) {
+  /** @param {HTMLElement} root @param {Kit["t"]} t @param {() => void} opened Told of each dialog. */
+  constructor(root, t, opened) {
+    this.opened = opened;
     this.root = root;
     this.t = t;
     /** @type {{draw: () => Child, drawn?: () => void} | null} */
@@ -67,15 +68,18 @@ export class Display {
     this.redraw();
   }
 
-  /** @param {string} title @param {() => Child} draw */
-  openDialog(title, draw) {
-    this.dialog = { title, draw };
+  /** @param {string} title @param {() => Child} draw @param {() => void} [closed] */
+  openDialog(title, draw, closed) {
+    this.dialog?.closed?.();
+    this.dialog = { title, draw, closed };
+    this.opened();
     this.redraw();
   }
 
   closeDialog() {
     // Closing it natively hands the focus back to whatever opened it.
     this.root.querySelector("dialog")?.close();
+    this.dialog?.closed?.();
     this.dialog = null;
     this.redraw();
   }

@@ -8,8 +8,8 @@ import { h } from "./dom.js";
 /** @param {Kit["t"]} t @param {Roster} roster @param {string} id */
 export const nameOf = (t, { names }, id) => names.get(id) ?? t("someone");
 
-/** @param {Kit["t"]} t @param {Roster} roster @param {string} id @param {string} [keys] A keyboard seat's. */
-export function player(t, roster, id, keys = "") {
+/** @param {Kit["t"]} t @param {Roster} roster @param {string} id @param {{key: string, job: string}[]} [keys] A keyboard seat's. */
+export function player(t, roster, id, keys = []) {
   const seat = roster.room?.players.find((each) => each.id === id);
   const member = seat ?? roster.room?.spectators.find((each) => each.id === id);
   const away = !!member && !member.connected && !seat?.bot;
@@ -19,7 +19,7 @@ export function player(t, roster, id, keys = "") {
     seat?.held ? mark("bot", t("mark.held")) : away && h("span.mark", t("mark.away")),
     grade && grade !== "good" && mark(grade, t(`mark.${grade}`)),
     !!seat?.handicap_ms && h("span.mark", { title: t("seats.handicap") }, `+${seat.handicap_ms}\u00a0ms`),
-    [...keys].map((key) => h("kbd", key)),
+    keys.map(({ key, job }) => h("span.mark.key", h("kbd", key), job)),
   ];
   return h(
     "span.player",

@@ -1,12 +1,13 @@
 // Caper on a phone and on the big screen. Nothing here looks for a challenge, so nothing can betray one.
 
-import { actionIcon, card, cardBack, emptySpot, jewel } from "./art.js";
+import { card, cardBack, emptySpot, jewel } from "./art.js";
 import { flyCards } from "./flight.js";
+import { buzzers } from "./help.js";
 import { cost, headline, lastRuling, picture, why } from "./verdict.js";
 
 /** @typedef {Table<Wire.CaperView, Wire.CaperVerdict>} CaperTable */
 
-export { cover, help } from "./help.js";
+export { cover, help, warmUp } from "./help.js";
 export { ending } from "./verdict.js";
 export const bots = true;
 export const stylesheet = "game.css";
@@ -175,21 +176,6 @@ function flipButton(table) {
     mine ? t(pending ? "caper.flipping" : "caper.flip") : t("caper.next", { name: table.name(view.turn) }),
     mine && h("kbd", { "aria-hidden": true }, t("key.space")),
   );
-}
-
-/** @param {Kit} kit */
-const buzzers = (kit) =>
-  kit.h(
-    "div.buzzers",
-    kit.buzzer("grab", { label: kit.t("caper.grab"), key: "a", icon: actionIcon(kit, "grab") }),
-    kit.buzzer("guard", { label: kit.t("caper.guard"), key: "l", icon: actionIcon(kit, "guard") }),
-  );
-
-/** @param {Kit} kit @param {number} chance @param {boolean} shown */
-export function warmUp(kit, chance, shown) {
-  const action = chance < 0.5 ? "grab" : "guard";
-  const cue = shown ? card(kit, { kind: action, colour: "emerald" }) : cardBack(kit);
-  return { action, content: kit.h("div.caper-drill", cue, buzzers(kit)) };
 }
 
 /** @param {CaperTable} table */

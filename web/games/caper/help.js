@@ -1,4 +1,4 @@
-// Caper's box art, and its rules in four pictures.
+// Caper's box art, its rules in four pictures, and its practice race.
 
 import { actionIcon, card, cardBack, jewel } from "./art.js";
 
@@ -26,4 +26,30 @@ export function help(kit) {
     { picture: [press("grab"), press("guard")], text: t("caper.help.race") },
     { picture: card(kit, { kind: "switcheroo", colour: null }), text: t("caper.help.swap") },
   ];
+}
+
+/** @param {Kit} kit */
+export const buzzers = (kit) =>
+  kit.h(
+    "div.buzzers",
+    kit.buzzer("grab", { label: kit.t("caper.grab"), key: "a", icon: actionIcon(kit, "grab") }),
+    kit.buzzer("guard", { label: kit.t("caper.guard"), key: "l", icon: actionIcon(kit, "guard") }),
+  );
+
+// This share of tries turns up another colour. The first always does, since a beginner presses on any card.
+const DECOYS = 0.25;
+
+/** Your card is up, and another player's turns over. @param {Kit} kit @param {number} chance @param {boolean} shown */
+export function warmUp(kit, chance, shown) {
+  const { h, t } = kit;
+  const grabs = Math.floor(chance * 8) % 2 === 1;
+  const mine = grabs ? "grab" : "guard";
+  const isDecoy = chance < DECOYS;
+  const theirs = card(kit, { kind: grabs ? "guard" : "grab", colour: isDecoy ? "ruby" : "emerald" });
+  const cards = h(
+    "div.caper-drill-cards",
+    h("figure", card(kit, { kind: mine, colour: "emerald" }), h("figcaption", t("caper.warmUp.yours"))),
+    h("figure", shown ? theirs : cardBack(kit), h("figcaption", t("caper.warmUp.theirs"))),
+  );
+  return { action: isDecoy ? "" : mine, content: h("div.caper-drill", cards, buzzers(kit)) };
 }

@@ -1,0 +1,56 @@
+// Fetches a finished game, and lists the evening's games in the menu.
+
+import { request } from "../net/api.js";
+import { withPhoto } from "../net/session.js";
+import { button } from "../ui/controls.js";
+
+/**
+ * @typedef {import("../state.js").State} State
+ * @typedef {{room: Wire.RoomView, view: Wire.GameView, verdict: Wire.Verdict | null}} Moment
+ * @typedef {{moments: Moment[], names: Map<string, string>, index: number}} Replay
+ */
+
+/** @param {Wire.RoomView} room */
+export const endedGames = ({ games, phase }) => games - Number(phase === "playing");
+
+/** @param {Wire.RoomView} room */
+export const replayPath = ({ code, games }, number = games) => `rooms/${code}/replays/${number}`;
+
+/** @param {State} state */
+export function openReplays(state) {
+  const { t, display } = state;
+  display.openDialog(t("menu.replays"), () => {
+    const newestFirst = Array.from({ length: endedGames(state.room) }, (_, at) => at + 1).reverse();
+    return newestFirst.map((n) =>
+      button(t("menu.replay", { n }), () => openReplay(state, n), { icon: "play" }),
+    );
+  });
+}
+
+/** @param {State} state */
+export async function openReplay(state, number = state.room.games) {
+  const { display, room: current, session } = state;
+  /** @type {{entries: {message: Wire.Event}[]}} */
+  const { entries } = await (await request(replayPath(current, number), { token: session.token })).json();
+  /** @type {Moment[]} */
+  const moments = [];
+  const names = new Map();
+  let room = current;
+  /** @type {Wire.Verdict | null} */
+  let verdict = null;
+  for (const { message } of entries) {
+    if (message.type === "room") {
+      room = message;
+      for (const { id, name } of room.players) names.set(id, name);
+    } else if (message.type === "verdict") verdict = message;
+    else if (message.type === "photo") {
+      const decided = moments[moments.length - 1];
+      if (decided?.verdict) decided.verdict = withPhoto(decided.verdict, message);
+    } else if (message.type === "game") {
+      moments.push({ room, view: message, verdict });
+      verdict = null;
+    }
+  }
+  state.replay = moments.length ? { moments, names, index: 0 } : null;
+  display.closeDialog();
+}

@@ -1,0 +1,76 @@
+// A practice race: the game's own buzzers against a cue, timed wholly on this device.
+
+import { buzzer } from "../ui/buzzer.js";
+import { h } from "../ui/dom.js";
+import { scopeOf } from "./frames.js";
+
+const QUICKEST_US = 100_000;
+const SLOWEST_US = 3_000_000;
+const LEAST_WAIT_MS = 1600;
+const WAIT_SPREAD_MS = 2000;
+const HOLD_MS = 2000;
+
+/** @param {number} chance */
+const newTry = (chance) => ({
+  chance,
+  dueMs: performance.now() + LEAST_WAIT_MS + Math.random() * WAIT_SPREAD_MS,
+  shownMs: Infinity,
+});
+
+export class Practice {
+  /** @param {import("../state.js").State} state @param {() => void} [won] */
+  constructor(state, won) {
+    this.state = state;
+    this.won = won;
+    this.attempt = newTry(0);
+    this.wanted = "";
+    this.feedback = state.words.optional(`${state.room.game}.warmUp`) ?? state.t("warmUp.intro");
+  }
+
+  draw() {
+    const { state } = this;
+    const { t, display } = state;
+    const now = performance.now();
+    if (!this.wanted && now >= this.attempt.shownMs + HOLD_MS)
+      this.next(t("warmUp.held"), 1 - Math.random() / 2);
+    const { attempt } = this;
+    const shown = now >= attempt.dueMs;
+    if (!shown) display.redraw(attempt.dueMs - now);
+    else if (attempt.shownMs === Infinity) {
+      attempt.shownMs = now;
+      state.frames.stamp((shownMs) => Object.assign(attempt, { shownMs }));
+    }
+    /** @type {Kit} */
+    const kit = { h, t, buzzer: (action, look) => buzzer(state, action, look, this.press.bind(this)) };
+    const drill = state.game?.warmUp?.(kit, attempt.chance, shown);
+    this.wanted = drill?.action ?? "";
+    if (shown && !this.wanted) display.redraw(attempt.shownMs + HOLD_MS - now);
+    return h(
+      "div.warm-up",
+      { class: scopeOf(state.room.game) },
+      h("p", { role: "status" }, this.feedback),
+      drill?.content,
+    );
+  }
+
+  /** @param {string} action @param {number} atMs */
+  press(action, atMs) {
+    const { t, words, speaker, send } = this.state;
+    const reaction_us = Math.round((atMs - this.attempt.shownMs) * 1000);
+    // A mistake is tried again as it was, so that its lesson can be used.
+    if (reaction_us < QUICKEST_US) return this.next(t("warmUp.early"));
+    if (action !== this.wanted) return this.next(t(this.wanted ? "warmUp.wrong" : "warmUp.noRace"));
+    if (reaction_us > SLOWEST_US) return this.next(t("warmUp.slow"));
+    send({ type: "warm_up", reaction_us });
+    speaker.play("win");
+    this.next(t("warmUp.time", { time: words.milliseconds(reaction_us) }), Math.random());
+    this.won?.();
+  }
+
+  /** @param {string} feedback */
+  next(feedback, chance = this.attempt.chance) {
+    this.feedback = feedback;
+    this.attempt = newTry(chance % 1);
+    this.state.display.redraw();
+  }
+}
