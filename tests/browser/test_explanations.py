@@ -164,3 +164,13 @@ async def test_the_longest_case_and_the_timer_stay_in_view_on_a_long_page(party:
     assert await box.evaluate("box => box.scrollHeight <= box.clientHeight")
     for part in (box, ben.page.locator(".timer")):
         await expect(part).to_be_in_viewport(ratio=1)
+
+
+async def test_a_foul_on_six_cards_fits_the_smallest_phone_and_the_tv(party: Party) -> None:
+    tv, ana, _ = await caper(party)
+    foul = ruling("foul", "no_challenge", "grab") | {"table": seats_with(*[GRAB] * 6), "contestants": {}}
+    for guest in (tv, ana):
+        await returns_to(guest, game={"last_verdict": foul})
+        await expect(guest.page.locator(".caper-picture .card")).to_have_count(6)
+        await expect(guest.page.get_by_role("img", name="Don't press")).to_be_in_viewport(ratio=1)
+    assert await unreadable(tv) == []
