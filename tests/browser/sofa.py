@@ -25,7 +25,8 @@ MEASURE = """async (least) => {
             const box = drawn.getBoundingClientRect(), style = getComputedStyle(element);
             const isForEyes = !element.closest(".unseen, .beacon") && style.visibility === "visible";
             if (!node.data.trim() || !box.width || !isForEyes) continue;
-            const label = `"${node.data.slice(0, 30)}" in ${element.getAttribute("class") ?? element.tagName}`;
+            const place = element.getAttribute("class") ?? element.tagName;
+            const label = `"${node.data.slice(0, 30)}" in ${place}`;
             const matrix = element.getScreenCTM?.();
             const size = parseFloat(style.fontSize) * (matrix ? Math.hypot(matrix.c, matrix.d) : 1);
             if (size < least) faults.add(`${label} is ${size.toFixed(1)} px`);
@@ -61,7 +62,7 @@ MEASURE = """async (least) => {
 
 
 async def unreadable(tv: Guest) -> list[str]:
-    """The text that is too small, cut, overlapped or off the screen, on any page of any list, at both sizes."""
+    """Text that is too small, cut, overlapped or off the screen, on each page of a list, at both sizes."""
     own_size, faults = tv.page.viewport_size, []
     assert own_size
     for width, height in (LAPTOP, TV):

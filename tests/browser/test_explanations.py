@@ -42,7 +42,11 @@ def seats_with(*tops: object, deck: int = 5) -> list[dict[str, object]]:
 
 def ruling(outcome: str, reason: str | None, action: str) -> dict[str, object]:
     return {
-        **{"flip": 0, "outcome": outcome, "reason": reason, "by": "p2", "action": action},
+        "flip": 0,
+        "outcome": outcome,
+        "reason": reason,
+        "by": "p2",
+        "action": action,
         "table": seats_with(GRAB, GUARD, SWITCHEROO),
         "contestants": {"p2": "guard", "p3": "grab"},
         "transfers": [],
