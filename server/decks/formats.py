@@ -39,7 +39,7 @@ def _text(data: bytes, cards: Collector) -> str:
 
     # A short text with colour codes would pass for a binary file.
     sample = data.replace(b"\x1b[", b" [")
-    encoding = chardet.detect(sample, max_bytes=MAX_DECK_BYTES)["encoding"]
+    encoding = chardet.detect(sample, max_bytes=MAX_DECK_BYTES, exclude_encodings=("utf-7", "hz"))["encoding"]
     if encoding is None or data.startswith(b"{\\rtf"):
         raise Unreadable("not_text")
     # UTF-16 and UTF-32 have these plain names only when a byte-order mark proves them.

@@ -147,6 +147,19 @@ async def test_a_deck_is_uploaded_played_and_exported_by_the_host_alone(server):
     assert (await request("GET", f"{server.url}/api/deck-template.csv")).is_success
 
 
+async def test_the_export_and_the_template_follow_the_rooms_language(server):
+    async with table(server.url, game="showdown", start=False) as (host, _, _):
+        await host.say("configure", settings={"language": "de"})
+        while "language" not in (await host.hear("room"))["settings"]:
+            pass
+        url = f"{server.url}/api/rooms/{host.code}/deck.csv"
+        exported = await request("GET", url, headers=bearer(host))
+        unknown = await request("GET", f"{url}?id=unknown", headers=bearer(host))
+    assert "Herausforderer,Ein beleidigter Gartenzwerg" in exported.text
+    assert unknown.json()["code"] == "no_such_deck"
+    assert "giro,en bata" in (await request("GET", f"{server.url}/api/deck-template.csv?language=es")).text
+
+
 async def test_a_replay_comes_after_the_game_and_holds_no_secret(server):
     async with table(server.url, game="showdown", players=4, seed=987654321) as phones:
         early = await request(
