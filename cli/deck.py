@@ -31,9 +31,11 @@ def check(
         with file.open("rb") as stream:
             reading = read_deck(stream.read(MAX_DECK_BYTES + 1), kind)
     except (OSError, DeckError) as error:
-        print(f"{file}: {error.strerror if isinstance(error, OSError) else error}", file=sys.stderr)
-        if isinstance(error, DeckError) and error.untyped:
-            print("To choose, add --kind challengers, --kind twists or --kind contests.", file=sys.stderr)
+        cause = error.strerror if isinstance(error, OSError) else error
+        hint = (
+            " For example, add --kind challengers." if isinstance(error, DeckError) and error.untyped else ""
+        )
+        print(f"{file}: {cause}{hint}", file=sys.stderr)
         raise typer.Exit(1) from None
     if as_json:
         # Escaped to ASCII, so that it is valid JSON in any console encoding.

@@ -218,7 +218,7 @@ def _use_deck(context: Context, use: requests.UseDeck) -> None:
     if state.lesson:
         raise Refusal("wrong_phase", "That has to wait until the game is over.")
     if context.upload and not use.mixed:
-        decks.check_alone(state, context.kind, context.upload)
+        decks.check_alone(state, context.kind, use.deck, context.upload)
     if use.deck is None:
         state.deck = None
     elif state.deck and state.deck.id == use.deck:

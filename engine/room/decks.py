@@ -16,7 +16,8 @@ def shortage(state: RoomState, kind: type[Game], deck: Deck) -> Refusal | None:
     return None
 
 
-def check_alone(state: RoomState, kind: type[Game], deck: Deck) -> None:
-    """A deck that is only short may do once a player has left. One that lacks a whole kind never will."""
-    if not all(cards for _, cards in deck) and (refusal := shortage(state, kind, deck)):
+def check_alone(state: RoomState, kind: type[Game], deck_id: str | None, deck: Deck) -> None:
+    """A new deck that is only short passes, since its upload has said so and a player may yet leave."""
+    unmixes = state.deck and state.deck.mixed and state.deck.id == deck_id
+    if (unmixes or not all(cards for _, cards in deck)) and (refusal := shortage(state, kind, deck)):
         raise refusal

@@ -31,11 +31,15 @@ async def test_a_deck_is_mixed_in_with_one_tap_and_is_there_for_the_next_room(pa
     host = await party.device(PHONE)
     await host_showdown(party, host)
     await host.press("Deck")
-    await paste(host, DECK)
+    async with host.page.expect_file_chooser() as choosing:
+        await host.press("Upload a file: CSV, TSV, xlsx or JSON")
+    file = {"name": "ours.txt", "mimeType": "text/plain", "buffer": DECK.encode()}
+    await (await choosing.value).set_files(file)
+    await expect(host.page.locator("[type=file]")).to_be_hidden()
     await host.press("Play only these", "Deck", "Mixed in")
     await until(lambda: (host.room["deck"] or {}).get("mixed"))
     await host_showdown(party, host)
-    await host.press("Deck", "Our challenger 0…", "Play only these")
+    await host.press("Deck", "ours.txt", "Play only these")
     await until(lambda: (host.room["deck"] or {}).get("twists") == 20)
 
 

@@ -57,7 +57,9 @@ export function openDeck(state) {
   display.openDialog(t("deck"), () => [
     inUse(state),
     remembered(state, read),
-    h("label.field", h("span", t("deck.file")), h("input", { type: "file", onchange })),
+    // The browser would label a visible file field in its own language.
+    h("input", { id: "deck-file", type: "file", hidden: true, onchange }),
+    button(t("deck.file"), () => document.getElementById("deck-file")?.click()),
     form(
       ({ text }) => read(new Blob([text]), ""),
       h(

@@ -74,6 +74,13 @@ def test_a_deck_that_lacks_a_kind_is_refused_alone_at_once_and_is_half_of_a_mix(
     assert len(set(night.rules.table.in_sight(night.rules.round)) & set(CARDS)) == 6
 
 
+def test_a_mixed_deck_that_is_too_small_alone_stays_mixed():
+    night, own = Night("showdown", 4), deck_of(5, 5, 5)
+    with_upload(night, own, "use_deck", deck="ours", mixed=True)
+    with_upload(night, own, "use_deck", deck="ours")
+    assert (night.host.latest["error"]["code"], night.room.state.deck.mixed) == ("deck_too_small", True)
+
+
 def test_the_language_is_left_out_while_it_is_english():
     night = Night("showdown").start()
     assert "language" not in night.host.latest["room"]["settings"] | night.host.game
