@@ -205,6 +205,11 @@ declare namespace Wire {
     text?: string | null;
     pair?: string | null;
   }
+  interface MoveOn {
+    type: "move_on";
+    round: number;
+    wait: number;
+  }
   interface Painted {
     type: "painted";
     flip: number;
@@ -347,6 +352,7 @@ declare namespace Wire {
     contestants: Array<string>;
     waiting: Array<string>;
     wait: number;
+    impatient?: Array<string>;
     wait_ms: number | null;
     left_ms: number | null;
     hand: Hand;

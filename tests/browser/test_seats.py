@@ -145,3 +145,17 @@ async def test_a_replay_outlasts_the_hosts_moving_on_stays_in_the_menu_and_close
     await ana.press("Menu", "Replays", "Game 1")
     await ana.sees(".replay .showdown")
     assert ana.sockets == 1
+
+
+async def test_a_guest_who_is_kept_waiting_with_timers_off_is_offered_a_vote(party: Party) -> None:
+    host = await party.host("showdown", name="Ana", timers="off")
+    ben, cy = await party.join("Ben"), await party.extra("Cy")
+    await ben.page.clock.install()
+    await ben.page.reload()
+    await ben.sees(".lobby")
+    await start(host, ben)
+    await ben.page.locator("button.slip").first.click()
+    await until(lambda: ben.view["waiting"] == [cy.id])
+    await ben.page.clock.fast_forward(31_000)
+    await ben.press("Vote to stop waiting (0 of 2)")
+    await ben.reads("(1 of 2)")

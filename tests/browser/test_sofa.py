@@ -111,3 +111,15 @@ async def test_showdown(party: Party) -> None:
         await tv.page.keyboard.press("ArrowRight")
     await sofa.look("replayed result", ".replay .winner")
     assert sofa.faults == []
+
+
+@pytest.mark.parametrize(("game", "players"), [("caper", 6), ("showdown", 12)])
+async def test_the_lesson_in_the_longest_language(party: Party, game: str, players: int) -> None:
+    tv = await party.host(game, TV, lesson=True)
+    await tv.page.evaluate("localStorage['buzzroom:language'] = 'de'")
+    await tv.page.reload()
+    sofa = Sofa(tv)
+    await fill(party, players)
+    await tv.press("Spiel starten")
+    await sofa.look("lesson", ".lesson .help li")
+    assert sofa.faults == []

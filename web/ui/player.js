@@ -23,7 +23,7 @@ export function player(t, roster, id, keys = []) {
   ];
   return h(
     "span.player",
-    { class: away && "away" },
+    { class: [away && "away", keys.length && "keyed"].filter(Boolean).join(" ") },
     avatar(id, !!seat?.bot),
     h("bdi.name", nameOf(t, roster, id)),
     h("span.marks", marks),

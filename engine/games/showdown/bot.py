@@ -3,7 +3,7 @@
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.game import Plan
-from buzzroom.engine.games.showdown.messages import Case, Pick, Play, ShowdownView
+from buzzroom.engine.games.showdown.messages import Case, MoveOn, Pick, Play, ShowdownView
 
 THINKING_US = (1 * SECOND, 3 * SECOND)
 
@@ -37,7 +37,9 @@ PITCHES = {"en": _ENGLISH, "de": _GERMAN, "es": _SPANISH}
 
 def plan(view: ShowdownView, me: str, chance: Chance) -> Plan | None:
     if me not in view.waiting:
-        return None
+        # A bot never starts a vote to go on, and never blocks one.
+        agrees = bool(view.impatient) and me not in view.impatient and me in view.trophies
+        return Plan(MoveOn(round=view.round, wait=view.wait), THINKING_US[1]) if agrees else None
     delay_us = chance.between(*THINKING_US)
     if view.step in ("challenger", "twist"):
         cards = view.hand.challengers if view.step == "challenger" else view.hand.twists

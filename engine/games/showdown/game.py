@@ -22,6 +22,7 @@ from buzzroom.engine.games.showdown.messages import (
     Hand,
     Mark,
     Move,
+    MoveOn,
     Pair,
     Pick,
     Play,
@@ -62,6 +63,7 @@ STEPS_OF_MOVE: dict[type[Move], tuple[Step, ...]] = {
     Case: ("case",),
     Vote: ("case", "judge"),
     Pick: ("judge",),
+    MoveOn: ("challenger", "twist", "case", "judge"),
     Advance: ("challenger", "twist", "reveal", "case", "judge", "result"),
 }
 
@@ -90,6 +92,7 @@ class Showdown(Game):
     wait: int = 0
     wait_us: int | None = None
     wait_ends_us: int = 0
+    impatient: tuple[str, ...] = ()
     marks: dict[str, Mark] = field(default_factory=dict)
     """What each player has marked or typed, and not sent."""
 
@@ -151,6 +154,8 @@ class Showdown(Game):
                 if sender != self.round.judge:
                     raise Refusal("not_your_turn", "Only the judge picks.")
                 self._award(stage, self._place_of(move.pair))
+            case MoveOn():
+                self._vote_to_move_on(stage, sender, move)
             case Advance():
                 self._advance(stage, sender, move)
 
@@ -213,6 +218,7 @@ class Showdown(Game):
             contestants=round.contestants,
             waiting=self._waiting(),
             wait=self.wait,
+            impatient=list(self.impatient),
             wait_ms=None if self.wait_us is None else self.wait_us // MS,
             left_ms=None if self.wait_us is None else max(self.wait_ends_us - stage.now_us, 0) // MS,
             hand=Hand(challengers=hand["challenger"], twists=hand["twist"]),
@@ -259,7 +265,7 @@ class Showdown(Game):
 
     def _enter(self, stage: Stage, step: Step, wait_us: int | None) -> None:
         stage.cancel_timers()
-        self.step, self.wait, self.wait_us = step, self.wait + 1, wait_us
+        self.step, self.wait, self.wait_us, self.impatient = step, self.wait + 1, wait_us, ()
         if wait_us is not None:
             self.wait_ends_us = stage.now_us + wait_us
             stage.set_timer("wait", wait_us)
@@ -367,6 +373,20 @@ class Showdown(Game):
         elif advance.all:
             self.speakers = ()
         self.timer(stage, "advance")
+
+    def _vote_to_move_on(self, stage: Stage, sender: str, vote: MoveOn) -> None:
+        """With no timer, the host may be the very one who has walked away."""
+        voters = [player for player in self.table.seats if player not in self._waiting()]
+        if self.wait_us is not None or sender not in voters:
+            raise Refusal(
+                "not_allowed", "Only players who are kept waiting, with timers off, can vote to go on."
+            )
+        if vote.wait != self.wait or sender in self.impatient:
+            stage.quiet()
+            return
+        self.impatient += (sender,)
+        if 2 * len(self.impatient) > len(voters):
+            self.timer(stage, "vote")
 
     def _award(self, stage: Stage, picked: int | None) -> None:
         mark, self.marks = self.marks.get(self.round.judge), {}

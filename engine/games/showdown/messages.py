@@ -1,5 +1,6 @@
 """Showdown's settings, moves and view."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -96,6 +97,13 @@ class Advance(Move):
     all: bool = Field(False, description="In `reveal` and `case`: skips the rest of the step.")
 
 
+class MoveOn(Move):
+    """With timers off: a vote to stop waiting. More than half of the other players end the wait."""
+
+    type: Literal["move_on"] = "move_on"
+    wait: Count
+
+
 class Card(Model):
     id: str
     text: str
@@ -133,6 +141,7 @@ class ShowdownView(GameView):
     contestants: list[str] = Field(description="Who plays cards in this round, in speaking order.")
     waiting: list[str] = Field(description="Who must act now.")
     wait: int = Field(description="Numbers the current wait, for `advance`.")
+    impatient: list[str] = Field([], exclude_if=not_, description="Who has sent `move_on` in this wait.")
     wait_ms: int | None = Field(description="The whole length of the current wait; null with timers off.")
     left_ms: int | None = Field(description="How much of it is left.")
     hand: Hand

@@ -139,3 +139,19 @@ def test_the_host_lets_one_big_screen_into_a_locked_room_and_no_player():
 def test_a_name_that_looks_blank_is_refused(name):
     with pytest.raises(ValidationError, match="visible"):
         Join(name=name)
+
+
+def test_with_timers_off_the_others_can_vote_to_go_on_without_a_host_who_has_walked_away():
+    night = Night("showdown", 4, timers="off", pace="instant")
+    night.host.say("add_bot")
+    host, *others = night.start().players
+    while host.game["step"] != "judge":
+        host.move("advance", wait=host.game["wait"], all=True)
+    wait = host.game["wait"]
+    assert host.move("move_on", wait=wait) == "not_allowed"
+    for _ in range(2):
+        others[0].move("move_on", wait=wait)
+    night.wait(s=600)
+    assert (host.game["step"], len(host.game["impatient"])) == ("judge", 2)
+    others[1].move("move_on", wait=wait)
+    assert (host.game["round"], "impatient" in host.game) == (2, False)

@@ -14,6 +14,7 @@ export const languages = ["en", "es", "de"];
 
 const LONG_CONTEST = 90;
 const HURRY_S = 5;
+const PATIENCE_MS = 30_000;
 
 /** @param {ShowdownTable} table */
 export function render(table) {
@@ -48,7 +49,7 @@ export function render(table) {
         h("span", { key: view.wait, hidden: true, mount: () => table.play(soundOf(view)) }),
     ),
     !choosing ? pairs(table) : view.contestants.includes(you) ? hand(table) : keepers(table),
-    moveOn(table),
+    moveOn(table) || voteToGoOn(table),
     company(table),
   );
 }
@@ -136,6 +137,22 @@ function moveOn({ h, t, view, you, room, send }) {
     judge: !judging && advance("stopWaiting", false),
   };
   return buttons[step] && h("div.row.move-on", buttons[step]);
+}
+
+/** With timers off, nothing else ends a wait for a host who has walked away. @param {ShowdownTable} table */
+function voteToGoOn({ h, t, view, you, viewAgeMs, redraw, send }) {
+  const { round, wait, impatient = [] } = view;
+  if (view.wait_ms !== null || !(you in view.trophies) || view.waiting.includes(you)) return null;
+  if (!impatient.length && viewAgeMs < PATIENCE_MS) {
+    redraw(PATIENCE_MS - viewAgeMs);
+    return null;
+  }
+  const needed = Math.floor((Object.keys(view.trophies).length - view.waiting.length) / 2) + 1;
+  const props = { disabled: impatient.includes(you), onclick: () => send({ type: "move_on", round, wait }) };
+  return h(
+    "div.row.move-on",
+    h("button.button", props, t("showdown.goOn", { votes: impatient.length, needed })),
+  );
 }
 
 /** @param {ShowdownTable} table */
