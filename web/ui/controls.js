@@ -10,13 +10,19 @@ export const AS_TYPED = { autocapitalize: "none", autocorrect: "off", spellcheck
 
 /** @param {string} label @param {() => unknown} action @param {Props & {icon?: IconName}} [props] */
 export const button = (label, action, { icon: name, ...props } = {}) =>
-  h("button.button", { type: "button", onclick: () => action(), ...props }, name && icon(name), label);
+  h(
+    "button.button",
+    { key: name, type: "button", onclick: () => action(), ...props },
+    name && icon(name),
+    label,
+  );
 
 /** @param {IconName} name @param {string} label @param {() => unknown} action @param {Props} [props] */
 export const iconButton = (name, label, action, props = {}) =>
   h(
     "button.icon-button",
-    { type: "button", "aria-label": label, title: label, onclick: () => action(), ...props },
+    // Without a key, a button that appears beside it could take over its element in mid-press.
+    { key: label, type: "button", "aria-label": label, title: label, onclick: () => action(), ...props },
     icon(name),
   );
 
