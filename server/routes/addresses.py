@@ -1,6 +1,7 @@
 """The addresses at which guests can reach this server, likeliest first."""
 
 import re
+import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Address, ip_address, ip_network
 from urllib.parse import urlsplit
@@ -44,6 +45,15 @@ def listening_addresses(settings: ServerSettings, port: int) -> list[str]:
         )
         hosts = rank_interfaces(adapters) or ["localhost"]
     return [f"http://{host}:{port}{settings.root_path}" for host in hosts]
+
+
+def address_by_name(settings: ServerSettings, port: int) -> str | None:
+    """This laptop by its name, for a browser that refuses a socket to a bare address."""
+    name = socket.gethostname().partition(".")[0].lower()
+    is_reachable = (
+        settings.host in EVERY_ADDRESS and not settings.public_url and re.fullmatch(r"[a-z0-9-]+", name)
+    )
+    return f"http://{name}.local:{port}{settings.root_path}" if is_reachable else None
 
 
 def own_address(settings: ServerSettings, port: int) -> str:

@@ -10,7 +10,12 @@ from pydantic import BaseModel, ValidationError
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
 from buzzroom.engine.plugin import setting_choices
-from buzzroom.server.routes.addresses import is_on_home_network, is_this_machine, listening_addresses
+from buzzroom.server.routes.addresses import (
+    address_by_name,
+    is_on_home_network,
+    is_this_machine,
+    listening_addresses,
+)
 from buzzroom.server.routes.dependencies import (
     StoredRoom,
     ThisNode,
@@ -42,7 +47,13 @@ Addresses = Annotated[list[str], Depends(_addresses)]
 
 
 @router.get("/api/server")
-async def describe_server(node: ThisNode, addresses: Addresses) -> dict[str, Any]:
+async def describe_server(request: Request, node: ThisNode, addresses: Addresses) -> dict[str, Any]:
+    is_local = is_on_home_network(addresses[0])
+    is_near = (
+        is_local
+        and not is_forwarded(request)
+        and is_on_home_network(f"http://{request.client and request.client.host}")
+    )
     return {
         "games": [
             {
@@ -59,7 +70,8 @@ async def describe_server(node: ThisNode, addresses: Addresses) -> dict[str, Any
         ],
         "addresses": addresses,
         "key_required": node.settings.create_key is not None,
-        "local": is_on_home_network(addresses[0]),
+        "local": is_local,
+        "by_name": address_by_name(node.settings, request.scope["server"][1]) if is_near else None,
     }
 
 

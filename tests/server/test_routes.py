@@ -235,3 +235,16 @@ async def test_the_routes_are_described_as_openapi(server):
     paths = (await request("GET", f"{server.url}/openapi.json")).json()["paths"]
     assert "game" in str(paths["/api/rooms"]["post"]["requestBody"])
     assert paths["/api/rooms/{code}/replays/{number}"]["get"]["security"] == [{"HTTPBearer": []}]
+
+
+async def test_a_guest_on_the_home_network_is_offered_the_laptops_name(serving, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "Anas-MacBook.lan")
+    async with serving(host="0.0.0.0") as node:
+        answers = [
+            (await request("GET", f"{node.url}/api/server", headers={"Host": "192.168.1.20", **more})).json()
+            for more in ({}, {"X-Forwarded-For": "10.0.0.9"})
+        ]
+    assert [each["by_name"] for each in answers] == [
+        node.url.replace("127.0.0.1", "anas-macbook.local"),
+        None,
+    ]

@@ -4,7 +4,8 @@
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
  *   decks: boolean, teams: number, settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
- * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean}} ServerInfo
+ * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
+ *   by_name: string | null}} ServerInfo
  * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean}} RoomInfo
  */
 

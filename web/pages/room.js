@@ -97,7 +97,8 @@ function joining({ t, words, session, server }) {
   const wait = link === "waiting" ? t("error.store_unavailable") : error && words.explain(error);
   if (wait || !cannotConnect) return h("main.door", logo(), h("h1.reason", wait || t("link.joining")));
   // Some browsers refuse a socket to a bare address, and allow one to a name.
-  const others = server.addresses.filter((address) => new URL(address).host !== location.host);
+  const addresses = server.by_name ? [...server.addresses, server.by_name] : server.addresses;
+  const others = addresses.filter((address) => new URL(address).host !== location.host);
   return h(
     "main.door",
     logo(),
