@@ -11,6 +11,7 @@ from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView, Flip
 from buzzroom.engine.games.showdown.messages import (
     Advance,
     Case,
+    Mark,
     Pick,
     Play,
     Redraw,
@@ -78,6 +79,7 @@ __all__ = [
     "Leave",
     "Links",
     "MakeHost",
+    "Mark",
     "Message",
     "NewRoom",
     "Painted",
