@@ -13,7 +13,6 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from buzzroom.server.runtime.clock import Clock
-from buzzroom.server.sockets.framing import WHOLE_TEXT, least_bytes, lone_payload
 
 SCOPE_KEY = "buzzroom.socket"
 # Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.
@@ -44,8 +43,6 @@ class HttpUntilUpgrade(HttpToolsProtocol):
 class DirectSocket(WebSocketsSansIOProtocol):
     _listener: Listener | None = None
     _clock: Clock
-    _unparsed_bytes = 0
-    """What the parser has been given and has not yet made frames of."""
 
     def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
         self._listener, self._clock = listener, clock
@@ -71,23 +68,10 @@ class DirectSocket(WebSocketsSansIOProtocol):
         self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        listener = self._listener
-        if listener is None:
+        if self._listener is None:
             super().data_received(data)
-            return
-        now_us, conn = self._clock.now_us(), self.conn
-        is_between_messages = not (self._unparsed_bytes or self.close_sent) and conn.current_size is None
-        payload = lone_payload(data) if is_between_messages else None
-        if payload is None or len(payload) > self.config.ws_max_size:
-            self._parse(listener, data, now_us)
-            return
-        listener.on_frame(now_us)
-        if self.close_sent:
-            return
-        if data[0] == WHOLE_TEXT:
-            listener.on_message(payload, True, now_us)
         else:
-            listener.on_pong(payload, now_us)
+            self._parse(self._listener, data, self._clock.now_us())
 
     def pause_writing(self) -> None:
         """The client has stopped reading. `close` would wait for it, and its room must not."""
@@ -132,12 +116,10 @@ class DirectSocket(WebSocketsSansIOProtocol):
 
     def _parse(self, listener: Listener, data: bytes, now_us: int) -> None:
         conn = self.conn
-        self._unparsed_bytes += len(data)
         for start in range(0, len(data), _SLICE_BYTES):
             was_closing = self.close_sent
             conn.receive_data(data[start : start + _SLICE_BYTES])
             for frame in cast("list[Frame]", conn.events_received()):
-                self._unparsed_bytes -= least_bytes(frame)
                 self._take(listener, frame, now_us)
             if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
                 self._finish(listener)
