@@ -152,7 +152,7 @@ async def main(url: str, parts: list[str], samples: int, races: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join([*DEVICES, *DUELS])}; by default all")
-    parser.add_argument("--samples", type=int, default=30, help="races for each device's error")
+    parser.add_argument("--samples", type=int, default=24, help="races for each device's error")
     parser.add_argument("--races", type=int, default=50, help="races for each duel")
     parser.add_argument(
         "--url", help="a server of yours, such as an older release; by default it starts its own"

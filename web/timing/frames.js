@@ -5,6 +5,8 @@
 const PATIENCE_MS = 400;
 // Browsers round a presentation time down, by up to this much.
 const ROUNDING_MS = 8;
+// A phone that saves power draws 30 frames a second. A longer gap is a busy page, and says nothing of the glass.
+const LONGEST_FRAME_MS = 34;
 
 /** @typedef {(atMs: number, isFinal: boolean) => void} Told */
 
@@ -52,12 +54,15 @@ export class FrameClock {
     const drawnMs = performance.now();
     this.waiting.set(name, { told, drawnMs });
     told(drawnMs, false);
-    // With no report, the best stand-in is the start of the next frame, which waits for this one to be drawn.
+    // With no report: a frame goes to the compositor, which shows it at some point during the next one.
     requestAnimationFrame(() => {
-      const atMs = performance.now();
-      if (!this.observer) return this.settle(name, atMs);
-      this.waiting.get(name)?.told(atMs, false);
-      setTimeout(() => this.settle(name, atMs), PATIENCE_MS);
+      const nextMs = performance.now();
+      this.waiting.get(name)?.told(nextMs, false);
+      if (this.observer) setTimeout(() => this.settle(name, nextMs), PATIENCE_MS);
+      else
+        requestAnimationFrame(() =>
+          this.settle(name, (nextMs + Math.min(performance.now(), nextMs + LONGEST_FRAME_MS)) / 2),
+        );
     });
   }
 
