@@ -13,6 +13,9 @@ class Chance:
     seed: str
     draws: int = 0
 
+    def copy(self) -> "Chance":
+        return Chance(self.seed, self.draws)
+
     def fraction(self) -> float:
         """Uniform from 0 up to, but not including, 1."""
         self.draws += 1

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
@@ -228,7 +227,7 @@ class Match:
     # Calling the game.
 
     def _stage(self, state: MatchState) -> CallStage:
-        chance, jitter = (Chance(each.seed, each.draws) for each in (state.chance, state.jitter))
+        chance, jitter = state.chance.copy(), state.jitter.copy()
         now_us, timers, live = self._game_us(state), dict(state.timers), self._referee.live
         return CallStage(
             self.lineup, now_us, chance, jitter, timers, state.flip, state.earlier_flip, live, state.seen

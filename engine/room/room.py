@@ -27,7 +27,7 @@ from buzzroom.engine.room.inputs import (
 from buzzroom.engine.room.journal import Journal
 from buzzroom.engine.room.outbox import Connection, Outbox, Output
 from buzzroom.engine.room.snapshot import Snapshot
-from buzzroom.engine.room.state import RoomState, digest
+from buzzroom.engine.room.state import Member, RoomState, digest
 from buzzroom.engine.room.views import lineup_of, room_view
 from buzzroom.engine.scoring import grade
 
@@ -161,7 +161,7 @@ class Room:
         return False
 
     def _hear(self, said: Said, fetched: DeckFetched | None = None) -> bool:
-        outbox, config = self._outbox, self._config
+        outbox = self._outbox
         sender = self.state.member(outbox.members.get(said.link))
         if sender is None:
             return False
@@ -171,9 +171,7 @@ class Room:
             if command is None:
                 self.match.take(sender.id, message, said.stamp)
                 return False
-            context = Context(
-                sender, self.state, self.match, outbox, config.games, config.deck_for(self.state)
-            )
+            context = self._context(sender)
             command.check(context)
             if fetched:
                 context.upload = fetched.deck
@@ -185,6 +183,10 @@ class Room:
             outbox.refuse(said.link, refusal)
             return False
         return context.changed
+
+    def _context(self, sender: Member, upload: Deck | None = None) -> Context:
+        games, deck = self._config.games, self._config.deck_for(self.state)
+        return Context(sender, self.state, self.match, self._outbox, games, deck, upload)
 
     def _admit(self, arrived: Arrived) -> bool:
         state, join, token = self.state, arrived.join, arrived.fresh_token
@@ -216,7 +218,7 @@ class Room:
 
     def _run_lesson(self) -> bool:
         """Begins the countdown, or after it the game, if it is time. Says whether it did."""
-        state, config, lesson = self.state, self._config, self.state.lesson
+        state, lesson = self.state, self.state.lesson
         if lesson is None:
             return False
         people = [member for member in state.players if not (member.bot or member.absent)]
@@ -230,9 +232,7 @@ class Room:
         state.lesson = None
         try:
             if host := state.member(state.host):
-                start_game(
-                    Context(host, state, self.match, self._outbox, config.games, config.deck, lesson.upload)
-                )
+                start_game(self._context(host, lesson.upload))
                 state.taught.append(state.game)
         except Refusal as refusal:
             self._outbox.tell([state.host or ""], error_for(refusal))

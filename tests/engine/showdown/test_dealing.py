@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from buzzroom.engine import Chance, Deck
 from buzzroom.engine.dealing import MARK_LENGTH, MOST_SEEN, draw_pile, with_seen
 from buzzroom.engine.games.showdown.bot import PITCHES
@@ -86,18 +88,20 @@ def test_the_language_is_left_out_while_it_is_english():
     assert "language" not in night.host.latest["room"]["settings"] | night.host.game
 
 
-def test_the_language_picks_the_deck_and_the_bots_names_and_pitches():
+@pytest.mark.parametrize("lesson", [False, True])
+def test_the_language_picks_the_deck_and_the_bots_names_and_pitches(lesson):
     class GermanNight(Night):
         def configure(self, games, deck):
             return replace(super().configure(games, deck_of(0, 0, 0)), decks={"de": deck})
 
-    night = GermanNight("showdown", 1, language="de", cases="typed")
+    night = GermanNight("showdown", 1, language="de", cases="typed", lesson=lesson)
     for _ in range(2):
         night.host.say("add_bot")
     assert [player["name"] for player in night.host.latest["room"]["players"][1:]] == list(
         BOT_NAMES["de"][:2]
     )
-    night.start()
+    night.start().host.say("got_it")
+    night.wait(s=3)
     while not night.host.game["cases"]:
         night.wait(ms=1000)
     pitches = {
