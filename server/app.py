@@ -12,8 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import error_for
 from buzzroom.engine.parsing import explain
+from buzzroom.process.version import version
+from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
-from buzzroom.server.routes import files, operations, pages, rooms, socket
+from buzzroom.server.routes import admin, files, operations, pages, rooms, socket
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.schema import protocol_schema
 from buzzroom.server.stores import StoreError
@@ -22,12 +24,12 @@ log = logging.getLogger(__name__)
 
 _STATUSES = {
     **dict.fromkeys(("bad_token", "key_required"), 401),
-    **dict.fromkeys(("not_host", "bad_origin"), 403),
+    **dict.fromkeys(("not_host", "bad_origin", "banned"), 403),
     **dict.fromkeys(("no_such_room", "no_such_replay", "not_found"), 404),
-    "unreadable_room": 409,
+    **dict.fromkeys(("unreadable_room", "last_node"), 409),
     "too_large": 413,
     "rate_limited": 429,
-    **dict.fromkeys(("server_full", "store_unavailable"), 503),
+    **dict.fromkeys(("server_full", "store_unavailable", "draining"), 503),
 }
 _DEFAULT_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
@@ -37,14 +39,19 @@ _DEFAULT_HEADERS = {
 }
 
 
-def create_app(node: Node) -> FastAPI:
+def create_app(node: Node, console: Console) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another origin.
-    app = FastAPI(title="Buzzroom", docs_url=None, redoc_url=None)
-    app.state.node = node
+    app = FastAPI(title="Buzzroom", version=version(), docs_url=None, redoc_url=None)
+    app.state.node, app.state.console = node, console
     app.state.assets = load_assets(node.config.games)
     app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()
     for routes in (socket, rooms, files, pages, operations):
         app.include_router(routes.router)
+    if node.settings.admin_key:
+        app.include_router(admin.router)
+        app.include_router(admin.pages)
+    else:
+        app.state.assets = {k: v for k, v in app.state.assets.items() if not k.startswith("admin/")}
     for failure in (Refusal, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(failure, _answer_failure)
     app.add_middleware(_with_default_headers)

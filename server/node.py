@@ -16,6 +16,7 @@ from buzzroom.server.rooms import codes
 from buzzroom.server.rooms.registry import RoomRegistry
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.link import CHECK_US, SocketLink
 from buzzroom.server.stores import Store, StoreError
@@ -101,6 +102,7 @@ class Node:
                 room = Room.create(self.config, code, game, chosen, host_token, secret_seed)
                 if await self.store.create(code, room.save().snapshot, ttl_s):
                     self.stored_rooms += 1
+                    log_event("room_opened", room=code, game=game)
                     return code, host_token
         raise Refusal("server_full", "This server has no room codes left.")
 

@@ -12,6 +12,7 @@ from buzzroom.engine.room.room import RoomConfig
 from buzzroom.process import event_loop
 from buzzroom.process.collector import tamed_collector
 from buzzroom.process.file_limit import raise_file_limit
+from buzzroom.server.admin.console import Console
 from buzzroom.server.app import create_app
 from buzzroom.server.data_folder import DataFolder, Place
 from buzzroom.server.decks import builtin_deck
@@ -31,8 +32,9 @@ QUIET_CONNECTIONS = 200
 class Server(uvicorn.Server):
     def __init__(self, node: Node) -> None:
         settings, proxies = node.settings, comma_list(node.settings.trusted_proxies)
+        self._console = Console(node)
         config = uvicorn.Config(
-            create_app(node),
+            create_app(node, self._console),
             http=HttpUntilUpgrade,
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
@@ -49,6 +51,10 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._node = node
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        async with self._console.running():
+            await super().serve(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, does not raise the signal again: a stop that was asked for is a clean exit."""

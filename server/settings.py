@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -25,6 +25,11 @@ class ServerSettings(BaseSettings):
     allowed_origins: str = ""
     create_key: str | None = None
     operator_key: str | None = None
+    admin_key: str | None = None
+
+    site_name: str | None = Field(None, max_length=60)
+    terms_url: str | None = None
+    privacy_url: str | None = None
 
     room_ttl_s: PositiveFloat = 24 * 3600
     join_timeout_s: PositiveFloat = 10
@@ -51,6 +56,21 @@ class ServerSettings(BaseSettings):
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("give a whole address, such as https://party.example.org")
         return url and url.rstrip("/")
+
+    @field_validator("terms_url", "privacy_url")
+    @classmethod
+    def _is_web_page(cls, url: str | None) -> str | None:
+        cls._is_web_address(url)
+        return url
+
+    @field_validator("admin_key")
+    @classmethod
+    def _is_its_own_key(cls, key: str | None, info: ValidationInfo) -> str | None:
+        if key and key in (info.data.get("create_key"), info.data.get("operator_key")):
+            raise ValueError("choose a key that differs from the create key and the operator key")
+        if key and not (key.isascii() and key.isprintable() and key == key.strip()):
+            raise ValueError("use ASCII letters, digits and punctuation, which any client can send")
+        return key
 
     @field_validator("redis")
     @classmethod

@@ -130,7 +130,7 @@ declare namespace Wire {
   interface EvenOut {
     type: "even_out";
   }
-  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | CaperView | CaperVerdict | ShowdownView;
+  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Notice | CaperView | CaperVerdict | ShowdownView;
   interface Flip {
     type: "flip";
     flip: number;
@@ -209,6 +209,10 @@ declare namespace Wire {
     type: "move_on";
     round: number;
     wait: number;
+  }
+  interface Notice {
+    type: "notice";
+    message: string;
   }
   interface Painted {
     type: "painted";

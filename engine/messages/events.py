@@ -238,6 +238,13 @@ class Waiting(Message):
     message: str
 
 
+class Notice(Message):
+    """The operator's announcement to every socket. It is plain text."""
+
+    type: Literal["notice"] = "notice"
+    message: str
+
+
 class Error(Message):
     """A request was turned down, and the room is unchanged."""
 
@@ -254,4 +261,5 @@ def error_for(refusal: Refusal) -> Error:
 
 ROOM_EVENTS: tuple[type[Message], ...] = (
     *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
+    Notice,
 )

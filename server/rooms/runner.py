@@ -11,6 +11,7 @@ from buzzroom.engine.room.outbox import Send
 from buzzroom.engine.room.room import Room
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.logs import event_fields
 from buzzroom.server.sockets.framing import text_frame
 from buzzroom.server.sockets.ports import Link, error_frame
 from buzzroom.server.stores import Claim, Commit
@@ -56,6 +57,10 @@ class Runner:
         """Whether nobody is here, and nothing is unsaved or waiting to happen."""
         is_saving = self._awaits_commit or self._in_flight is not None
         return not (self.links or is_saving) and self._room.deadline_us() is None
+
+    @property
+    def _fault_fields(self) -> dict[str, object]:
+        return event_fields("room_faulted", room=self.code, game=self._room.state.game)
 
     def enter(self, link: Link, arrived: Arrived) -> None:
         self.links[arrived.link] = link
@@ -110,7 +115,13 @@ class Runner:
         room, self._input_us = self._room, now_us
         output = room.apply(event, now_us + self._offset_us)
         for fault in output.faults:
-            log.error("The game %s failed in room %s", room.state.game, self.code, exc_info=fault)
+            log.error(
+                "The game %s failed in room %s",
+                room.state.game,
+                self.code,
+                exc_info=fault,
+                extra=self._fault_fields,
+            )
         if output.deck_wanted:
             self._registry.fetch_deck(self, output.deck_wanted)
         deadline_us = room.deadline_us()
@@ -125,7 +136,9 @@ class Runner:
         self._deliver_if_stored()
 
     def _fail(self) -> None:
-        log.exception("Room %s failed, and goes back to how it was last stored", self.code)
+        log.exception(
+            "Room %s failed, and goes back to how it was last stored", self.code, extra=self._fault_fields
+        )
         for link in self.links.values():
             link.send(_ROOM_FAULT)
         self._registry.drop(self, faulty=True)

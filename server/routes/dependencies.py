@@ -1,22 +1,28 @@
 """What routes ask of FastAPI: the node, the visitor, and the room that they may use."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
 from fastapi import Depends, Header
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
 from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.parsing import explain
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.snapshot import Snapshot
 from buzzroom.engine.room.state import RoomState
+from buzzroom.server.admin.agent import BANNED
+from buzzroom.server.admin.console import Console
 from buzzroom.server.limits import Visitor, over_limit
 from buzzroom.server.node import Node
 from buzzroom.server.rooms.codes import read_code
 from buzzroom.server.settings import comma_list
 from buzzroom.server.sockets.link import NO_SUCH_ROOM
+
+M = TypeVar("M", bound=BaseModel)
 
 _HOST = re.compile(r"([\w.-]{1,253}|\[[0-9a-fA-F:]{2,39}\])(:\d{1,5})?", re.ASCII)
 
@@ -32,8 +38,22 @@ async def _node(connection: HTTPConnection) -> Node:
 ThisNode = Annotated[Node, Depends(_node)]
 
 
-async def _visitor(connection: HTTPConnection, node: ThisNode, key: Key = None) -> Visitor:
-    return node.limits.visitor(connection.client.host if connection.client else "", key)
+async def _console(connection: HTTPConnection) -> Console:
+    console: Console = connection.app.state.console
+    return console
+
+
+ThisConsole = Annotated[Console, Depends(_console)]
+
+
+async def _visitor(
+    connection: HTTPConnection, node: ThisNode, console: ThisConsole, key: Key = None
+) -> Visitor:
+    visitor = node.limits.visitor(connection.client.host if connection.client else "", key)
+    # A socket is told once it has been accepted.
+    if visitor.address in console.agent.banned and connection.scope["type"] == "http":
+        raise over_limit(*BANNED)
+    return visitor
 
 
 ThisVisitor = Annotated[Visitor, Depends(_visitor)]
@@ -111,3 +131,19 @@ async def read_body(request: Request, most_bytes: int, what: str) -> bytes:
     except ClientDisconnect:
         raise Refusal("malformed", "The request was cut short.") from None
     return bytes(body)
+
+
+async def read_json(request: Request, node: Node, model: type[M]) -> M:
+    """FastAPI itself would take a body of any size, and of only one content type."""
+    try:
+        return model.model_validate_json(
+            await read_body(request, node.settings.max_message_bytes, "A request")
+        )
+    except ValidationError as error:
+        raise Refusal("malformed", f"That request was not understood: {explain(error)}") from None
+
+
+def json_body(model: type[BaseModel]) -> dict[str, Any]:
+    """What OpenAPI says of a body that `read_json` reads."""
+    content = {"application/json": {"schema": model.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}

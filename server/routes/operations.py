@@ -4,8 +4,9 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from buzzroom.engine.messages.base import Refusal
+from buzzroom.process.version import version
 from buzzroom.server.limits import matches
-from buzzroom.server.routes.dependencies import Key, ThisNode, is_forwarded
+from buzzroom.server.routes.dependencies import Key, ThisConsole, ThisNode, is_forwarded
 
 router = APIRouter()
 
@@ -16,10 +17,12 @@ async def liveness() -> dict[str, str]:
 
 
 @router.get("/healthz")
-async def readiness(node: ThisNode) -> dict[str, str]:
+async def readiness(node: ThisNode, console: ThisConsole) -> dict[str, str]:
+    if console.agent.is_draining:
+        raise Refusal("draining", "The operator is draining this node.")
     if node.registry is None:
         raise Refusal("store_unavailable", "This server cannot take players just now.")
-    return {"status": "ready"}
+    return {"status": "ready", "version": version()}
 
 
 @router.get("/metrics")

@@ -11,7 +11,11 @@ router = APIRouter()
 
 @router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
 async def home(request: Request) -> Response:
-    response, (host, _) = await static(request, "index.html"), host_of(request)
+    return await page(request, "index.html")
+
+
+async def page(request: Request, path: str) -> Response:
+    response, (host, _) = await static(request, path), host_of(request)
     # Older Safari does not count a WebSocket as 'self'. A policy cannot name an IPv6 address.
     sockets = "" if host.startswith("[") or "_" in host else f" ws://{host} wss://{host}"
     response.headers["Content-Security-Policy"] = (

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import segno
 from fastapi import APIRouter, Depends, Request, Response
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.parsing import explain
 from buzzroom.engine.plugin import setting_choices
 from buzzroom.server.routes.addresses import (
     address_by_name,
@@ -17,13 +16,17 @@ from buzzroom.server.routes.addresses import (
     listening_addresses,
 )
 from buzzroom.server.routes.dependencies import (
+    Bearer,
+    MembersRoom,
     StoredRoom,
+    ThisConsole,
     ThisNode,
     ThisVisitor,
     check_origin,
     host_of,
     is_forwarded,
-    read_body,
+    json_body,
+    read_json,
 )
 
 router = APIRouter()
@@ -70,27 +73,22 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
         ],
         "addresses": addresses,
         "key_required": node.settings.create_key is not None,
+        "site_name": node.settings.site_name,
+        "terms_url": node.settings.terms_url,
+        "privacy_url": node.settings.privacy_url,
         "local": is_local,
         "by_name": address_by_name(node.settings, request.scope["server"][1]) if is_near else None,
     }
 
 
-# The body is read by hand, since FastAPI would take any size of it and only one content type.
 @router.post(
-    "/api/rooms",
-    status_code=201,
-    dependencies=[Depends(check_origin)],
-    openapi_extra={"requestBody": {"content": {"application/json": {"schema": NewRoom.model_json_schema()}}}},
+    "/api/rooms", status_code=201, dependencies=[Depends(check_origin)], openapi_extra=json_body(NewRoom)
 )
 async def create_room(
-    request: Request, node: ThisNode, visitor: ThisVisitor, addresses: Addresses
+    request: Request, node: ThisNode, console: ThisConsole, visitor: ThisVisitor, addresses: Addresses
 ) -> dict[str, str]:
-    try:
-        wanted = NewRoom.model_validate_json(
-            await read_body(request, node.settings.max_message_bytes, "A request")
-        )
-    except ValidationError as error:
-        raise Refusal("malformed", f"That request was not understood: {explain(error)}") from None
+    wanted = await read_json(request, node, NewRoom)
+    console.agent.check_takes_rooms()
     node.limits.create_room(visitor, node.stored_rooms)
     code, host_token = await node.create_room(wanted.game, wanted.settings or {})
     return {"code": code, "host_token": host_token, "join_url": _join_url(addresses[0], code)}
@@ -106,6 +104,14 @@ async def find_room(stored: StoredRoom) -> dict[str, Any]:
         "locked": state.locked,
         "has_password": state.password_digest is not None,
     }
+
+
+@router.delete("/api/rooms/{code}", status_code=204)
+async def delete_room(console: ThisConsole, room: MembersRoom, bearer: Bearer) -> None:
+    """Closes the room, and deletes all that is stored of it. It takes the `host_token`."""
+    if not (bearer and room.is_host_token(bearer.credentials.strip())):
+        raise Refusal("not_host", "Only the `host_token` that came with the room can delete it.")
+    await console.close_room(room.code, "host")
 
 
 @router.get("/api/rooms/{code}/qr.svg")

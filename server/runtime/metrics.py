@@ -1,9 +1,12 @@
 """What `/metrics` reports."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Counter, Gauge, Histogram, Info
+
+from buzzroom.process.version import version
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1)
 
+Info("buzzroom_build", "The version that this node runs.").info({"version": version()})
 ROOMS = Gauge("buzzroom_rooms", "Rooms that this node owns.")
 STORED_ROOMS = Gauge("buzzroom_stored_rooms", "Rooms in the store.")
 CONNECTIONS = Gauge("buzzroom_connections", "WebSockets open on this node.")

@@ -81,6 +81,14 @@ class SocketLink:
         return self.is_open and self._join is not None and self._room is None
 
     @property
+    def address(self) -> str:
+        return self._visitor.address
+
+    @property
+    def token(self) -> str:
+        return (self._join and self._join.token) or self._fresh_token
+
+    @property
     def _owes_heartbeats(self) -> bool:
         """A browser answers pings for a frozen page, so only a message shows that a page's script runs.
 
@@ -171,6 +179,11 @@ class SocketLink:
         self.send(error_frame(refusal))
         self._leave_room()
         self.close(code)
+
+    def send_away(self) -> None:
+        """Has the client connect again, which takes it to another node."""
+        self._leave_room()
+        self.close(CloseCode.RESTART)
 
     def wait(self) -> None:
         if not self._waiting:

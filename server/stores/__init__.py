@@ -67,5 +67,16 @@ class Store(Protocol):
 
     async def get_deck(self, code: str, deck_id: str) -> bytes | None: ...
 
+    async def codes(self) -> list[str]:
+        """Every stored room's, in no order."""
+
+    async def delete(self, code: str) -> bool:
+        """Removes a room with its journal and decks, and so fences off its owner. False if there is none."""
+
+    async def bans(self) -> set[str]: ...
+
+    async def set_ban(self, address: str, is_banned: bool) -> bool:
+        """False if that changed nothing."""
+
     async def sweep(self) -> int:
         """Removes expired rooms, and returns how many rooms are left."""

@@ -21,6 +21,7 @@ from buzzroom.server.stores import Claim, Commit, Elsewhere, StoreError
 
 FORMAT = 1
 TIMEOUT_S = 1.5
+_BANS = "buzzroom:{admin}:bans"
 
 _CREATE = """
 if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
@@ -80,6 +81,7 @@ class RedisStore:
             retry=Retry(NoBackoff(), 0),
         )
         self.redis: Any = Redis.from_pool(pool)
+        self.database = int(pool.connection_kwargs.get("db", 0))
         self._place = urlsplit(url).netloc.rpartition("@")[2] or urlsplit(url).path
 
     @contextmanager
@@ -157,8 +159,24 @@ class RedisStore:
 
     async def sweep(self) -> int:
         """Redis expires keys itself, so this only counts."""
+        return len(await self.codes())
+
+    async def codes(self) -> list[str]:
         with self.errors():
-            return len({key async for key in self.redis.scan_iter("buzzroom:{*}:room", count=500)})
+            keys = {key async for key in self.redis.scan_iter("buzzroom:{*}:room", count=500)}
+        return [key.decode().removeprefix("buzzroom:{").removesuffix("}:room") for key in keys]
+
+    async def delete(self, code: str) -> bool:
+        with self.errors():
+            return bool(await self.redis.unlink(*room_keys(code)))
+
+    async def bans(self) -> set[str]:
+        with self.errors():
+            return {address.decode() for address in await self.redis.smembers(_BANS)}
+
+    async def set_ban(self, address: str, is_banned: bool) -> bool:
+        with self.errors():
+            return bool(await (self.redis.sadd if is_banned else self.redis.srem)(_BANS, address))
 
     async def _field(self, code: str, name: str) -> bytes | None:
         with self.errors():

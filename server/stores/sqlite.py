@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import apsw
 
+from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.stores import Claim, Commit, StoreError
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ CREATE TABLE IF NOT EXISTS journal (
     id INTEGER PRIMARY KEY, previous INTEGER, place INTEGER NOT NULL, entries BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS decks (
     room INTEGER NOT NULL, id TEXT NOT NULL, deck BLOB NOT NULL, PRIMARY KEY (room, id));
+CREATE TABLE IF NOT EXISTS bans (address TEXT PRIMARY KEY);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -148,11 +150,36 @@ class SqliteStore:
         rooms: list[Any] = await self._apart(lambda db: db.execute(select).fetchall())
         expired = [code for code, expires_s in rooms if expires_s <= now_s]
         for code in expired:
-            is_gone = False
-            while not is_gone:
-                is_gone = await self._delete_some(code)
-                await asyncio.sleep(0)
+            await self._delete_expired(code)
+            log_event("room_closed", room=code, by="expiry")
         return len(rooms) - len(expired)
+
+    async def codes(self) -> list[str]:
+        select, now_s = "SELECT code FROM rooms WHERE expires > ?", self._wall_s()
+        return await self._apart(lambda db: [str(code) for (code,) in db.execute(select, (now_s,))])
+
+    async def delete(self, code: str) -> bool:
+        async with self._writing() as db:
+            db.execute("UPDATE rooms SET expires = 0 WHERE code = ? AND expires > ?", (code, self._wall_s()))
+            existed = db.changes() == 1
+        if existed:
+            await self._delete_expired(code)
+        return existed
+
+    async def bans(self) -> set[str]:
+        return await self._apart(lambda db: {str(row[0]) for row in db.execute("SELECT address FROM bans")})
+
+    async def set_ban(self, address: str, is_banned: bool) -> bool:
+        add, remove = "INSERT OR IGNORE INTO bans VALUES (?)", "DELETE FROM bans WHERE address = ?"
+        async with self._writing() as db:
+            db.execute(add if is_banned else remove, (address,))
+            return db.changes() == 1
+
+    async def _delete_expired(self, code: str) -> None:
+        is_gone = False
+        while not is_gone:
+            is_gone = await self._delete_some(code)
+            await asyncio.sleep(0)
 
     async def _delete_some(self, code: str) -> bool:
         """Deletes a short stretch of an expired room's journal and, with the last of it, the room."""
