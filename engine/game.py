@@ -103,8 +103,11 @@ class Stage(Protocol):
     def declare(self, verdict: Verdict) -> None:
         """Announces how a race ended, and closes it. The room adds the taps."""
 
-    def quiet(self) -> None:
-        """Says that this call changed nothing that anyone can see, so no view is sent. It is still stored."""
+    def quiet(self, *, but: Iterable[str] = ()) -> None:
+        """Says that this call changed nothing that anyone can see, so no view is sent. It is still stored.
+
+        The viewers in `but` do get theirs. Use it for a private change, such as a vote.
+        """
 
     def wait_for_anyone(self) -> None:
         """Pauses the room until a player acts."""

@@ -82,6 +82,10 @@ declare namespace Wire {
     text?: string | null;
     pair?: string | null;
   }
+  interface ChooseScreen {
+    type: "choose_screen";
+    id: string | null;
+  }
   interface ClosestRace {
     winner: string;
     runner_up: string;

@@ -35,6 +35,9 @@ class Audience(Protocol):
 
     def tell(self, members: Iterable[str], message: Message, reveal: int = 0) -> None: ...
 
+    def confide(self, member: str, message: Message) -> None:
+        """Tells one member of a change, once that is stored."""
+
     def announce(self, message: Message, reveal: int = 0, to: Iterable[str] | None = None) -> None:
         """Writes the message to the journal, and sends it to these members or else to everyone."""
 

@@ -45,6 +45,7 @@ class Match:
         self._referee, self._bots = Referee(lineup.settings.timing), Bots()
         self._room_us = self._steps = self._unsent_reveal = 0
         self._views_due = self._last_race_won = False
+        self._private_views_due: list[str] = []
         self._public_view: GameView | None = None
         self._raced_view: GameView | None = None
         """What the public saw when the last race was decided."""
@@ -187,9 +188,15 @@ class Match:
 
     def send_views(self) -> bool:
         """Sends the views if any are due, and says whether they were."""
-        if not (self._views_due and self.game):
+        private, self._private_views_due = self._private_views_due, []
+        if not (self.game and (self._views_due or private)):
             return False
         self.state.seq += 1
+        if not self._views_due:
+            for viewer in dict.fromkeys(private):
+                self._ask(None, lambda member: self._audience.confide(member, self.view(member)), viewer)
+            self._plan_bots([bot for bot in self._bots.idle if bot in private])
+            return True
         reveal, self._unsent_reveal, self._views_due = self._unsent_reveal, 0, False
         self._ask(None, self._publish, self.game, reveal)
         if self._bots.levels:
@@ -297,6 +304,7 @@ class Match:
         self.stored_game, state.timers = stored_game, stage.timers
         state.chance, state.jitter, state.seen = stage.chance, stage.jitter, stage.seen
         self._views_due |= not stage.is_quiet
+        self._private_views_due += stage.told
         for effect in stage.effects:
             match effect:
                 case OpenRace(without, wait_us):

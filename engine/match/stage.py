@@ -52,6 +52,8 @@ class CallStage:
     taps: list[ScoredTap] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     is_quiet: bool = False
+    told: tuple[str, ...] = ()
+    """Who gets a view of a quiet call."""
 
     @property
     def players(self) -> list[str]:
@@ -125,8 +127,8 @@ class CallStage:
         self.live &= bool(self.taps) and verdict.outcome != "void"
         self.effects.append(verdict)
 
-    def quiet(self) -> None:
-        self.is_quiet = True
+    def quiet(self, *, but: Iterable[str] = ()) -> None:
+        self.is_quiet, self.told = True, (*self.told, *but)
 
     def wait_for_anyone(self) -> None:
         self.effects.append(WaitForAnyone())

@@ -222,11 +222,21 @@ class TakeControls(Message):
     type: Literal["take_controls"] = "take_controls"
 
 
+class ChooseScreen(Message):
+    """Host: only this big screen may show live cards. Null leaves it to the room."""
+
+    type: Literal["choose_screen"] = "choose_screen"
+    id: Id | None
+
+
 RESERVED_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut),
 )
 """No game's move may have the type of one of these. This list never grows."""
-ROOM_REQUESTS: tuple[type[Message], ...] = (*RESERVED_REQUESTS, Team, DealTeams, GotIt, TakeControls)
+ROOM_REQUESTS: tuple[type[Message], ...] = (
+    *RESERVED_REQUESTS,
+    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen),
+)
 """A game's move of the same type hides a later request, so that adding one breaks no game."""

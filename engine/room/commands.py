@@ -19,6 +19,8 @@ from buzzroom.engine.room.outbox import Outbox
 from buzzroom.engine.room.state import Member, RoomState
 from buzzroom.engine.room.views import lineup_of
 
+_STANDING_IN = ("not_allowed", "This room is someone else's, and you are only standing in.")
+
 
 @dataclass(slots=True)
 class Context:
@@ -54,9 +56,15 @@ class Context:
             raise Refusal("no_such_deck", "That deck is not in this room. Upload it again.")
         return self.upload
 
-    def is_standing_in_for(self, member: Member | None) -> bool:
-        """Whether this member owns the room, and the sender does not."""
-        return member is not None and member.id == self.state.owner != self.sender.id
+    @property
+    def is_owner(self) -> bool:
+        """Whether the room is the sender's, or nobody's."""
+        return self.state.owner in (None, self.sender.id)
+
+    def check_not_standing_in(self) -> None:
+        """Anyone may come to host in the owner's absence, so they may only keep the game moving."""
+        if not self.is_owner and self.sender.id != self.state.deputy:
+            raise Refusal(*_STANDING_IN)
 
     def check_host(self) -> None:
         if self.sender.id != self.state.host:
@@ -229,7 +237,15 @@ def _use_deck(context: Context, use: requests.UseDeck) -> None:
 
 
 def _door(context: Context, change: requests.Door) -> None:
+    context.check_not_standing_in()
     door.change(context.state, change)
+
+
+def _choose_screen(context: Context, choose: requests.ChooseScreen) -> None:
+    context.check_not_standing_in()
+    if choose.id is not None and context.member(choose.id).role != "screen":
+        raise Refusal("no_such_player", "That guest is no big screen.")
+    context.state.chosen_screen = choose.id
 
 
 def _arrange(context: Context, arrange: requests.Arrange) -> None:
@@ -243,13 +259,17 @@ def _arrange(context: Context, arrange: requests.Arrange) -> None:
 
 
 def _rename(context: Context, rename: requests.Rename) -> None:
+    if rename.id != context.sender.id:
+        context.check_not_standing_in()
     roster.rename(context.state, context.member(rename.id), rename.name)
 
 
 def _remove(context: Context, remove: requests.Remove) -> None:
     member = context.member(remove.id)
-    if context.is_standing_in_for(member):
-        raise Refusal("not_allowed", "This room is theirs, and you are only standing in.")
+    if member.id == context.state.owner and not context.is_owner:
+        raise Refusal(*_STANDING_IN)
+    if member.present:
+        context.check_not_standing_in()
     context.outbox.dismiss(member.id, CloseCode.REMOVED, Refusal(*door.REMOVED))
     door.keep_out(context.state, member)
     roster.depart(context.state, member, context.match.holds(member.id))
@@ -259,7 +279,7 @@ def _make_host(context: Context, make_host: requests.MakeHost) -> None:
     state, member = context.state, context.member(make_host.id)
     if not member.present or member.keyboard:
         raise Refusal("not_allowed", "The new host must be connected, on a device of their own.")
-    if context.is_standing_in_for(state.member(state.owner)):
+    if not context.is_owner:
         # A stand-in can pass on only what they have.
         state.host, state.deputy = member.id, state.deputy and member.id
     else:
@@ -285,8 +305,12 @@ def _give_seat(context: Context, give: requests.GiveSeat) -> None:
         raise Refusal("not_allowed", "That seat's player is still connected.")
     if not taker.present or taker.role == "screen" or (is_dealt_in and not is_claimed):
         raise Refusal("not_allowed", "A seat can only go to a connected guest who is not in the game.")
-    if context.is_standing_in_for(seat) and not (is_claimed and taker.device != context.sender.device):
-        raise Refusal("not_allowed", "This room is theirs, and you are only standing in.")
+    if not (context.is_owner or seat.bot or seat.left):
+        # A second tab under the absent player's name would get their hand, or the whole room.
+        if context.kind.has_secrets or seat.id == context.state.owner:
+            context.check_not_standing_in()
+        if not is_claimed or taker.device == context.sender.device:
+            raise Refusal(*_STANDING_IN)
     seating.hand_over(context.state, seat, taker, is_dealt_in)
     if connection := context.outbox.disconnect(taker.id):
         context.outbox.connect(seat.id, connection)
@@ -328,6 +352,7 @@ COMMANDS: dict[type[Message], Command] = {
     requests.EndGame: Command(_end_game, host_only=True),
     requests.Pause: Command(_pause),
     requests.Door: Command(_door, host_only=True),
+    requests.ChooseScreen: Command(_choose_screen, host_only=True),
     requests.Rename: Command(_rename, host_only=True),
     requests.Remove: Command(_remove, host_only=True),
     requests.MakeHost: Command(_make_host, host_only=True),

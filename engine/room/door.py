@@ -5,6 +5,7 @@ import unicodedata
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.requests import Door, Join
+from buzzroom.engine.room.screens import is_trusted
 from buzzroom.engine.room.state import Member, RoomState, digest
 
 SCREEN_WAIT_US = 300 * SECOND
@@ -26,11 +27,11 @@ def check(state: RoomState, join: Join) -> None:
     screen = state.bearer(join.keyboard) if join.keyboard else None
     if join.keyboard and (screen is None or screen.role != "screen"):
         raise Refusal("bad_token", "A keyboard seat needs the token of one of this room's big screens.")
-    if screen and screen.id in (state.host, state.owner):
+    if screen and is_trusted(state, screen):
         return
     if state.locked:
         raise Refusal("locked", "The host has locked this room. Ask them to unlock it.")
-    if state.password_digest and screen is None:
+    if state.password_digest and not (screen and screen.password_digest == state.password_digest):
         if not join.password:
             raise Refusal("password_required", "This room has a password. Ask the host for it.")
         # The first release stored a password exactly as it was typed.

@@ -1,4 +1,4 @@
-"""The record of all that a room has announced. The store holds its entries, and this counts them."""
+"""The record of what a room has announced in its games. The store holds its entries, and this counts them."""
 
 from dataclasses import dataclass, field
 
@@ -17,12 +17,19 @@ class Journal:
     def games(self) -> int:
         return len(self.game_starts)
 
+    @property
+    def is_in_game(self) -> bool:
+        return len(self.game_ends) < self.games
+
+    def stop(self) -> None:
+        self.space = -1
+
     def append(self, at_us: int, message: bytes) -> None:
         self.length += 1
         self.unsaved.append(b'{"at_us":%d,"message":%b}' % (at_us, message))
 
     def end_game(self) -> None:
-        if len(self.game_ends) < self.games:
+        if self.is_in_game:
             self.game_ends.append(self.length)
 
     def take_unsaved(self) -> tuple[int, list[bytes]]:

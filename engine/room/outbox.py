@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from buzzroom.engine.messages.base import Message, Refusal, encode
-from buzzroom.engine.messages.events import CloseCode, error_for
+from buzzroom.engine.messages.events import CloseCode, RoomView, error_for
 from buzzroom.engine.room.state import RoomState
 from buzzroom.engine.scoring import Lag
+
+_NO_AUDIENCE = dict.fromkeys(("spectators", "screens"), ())
 
 
 @dataclass(slots=True)
@@ -45,9 +47,12 @@ class Outbox:
     members: dict[int, str] = field(default_factory=dict)
     lags: dict[str, Lag] = field(default_factory=dict)
     showing: list[str] = field(default_factory=list)
-    """The screens that are ready to show live cards, the longest-serving first."""
+    """The screens that are ready to show live cards."""
     newcomers: list[str] = field(default_factory=list)
     """Those who are connected and have had no `welcome` yet."""
+    has_news: bool = False
+    """Whether a change has been told of since the room was last saved."""
+    _recorded_room: RoomView | None = None
 
     @property
     def viewers(self) -> Iterable[str]:
@@ -64,6 +69,7 @@ class Outbox:
         if connection := self.connections.pop(member, None):
             del self.members[connection.link]
         self.lags.pop(member, None)
+        self.newcomers = [newcomer for newcomer in self.newcomers if newcomer != member]
         self.showing = [screen for screen in self.showing if screen != member]
         return connection
 
@@ -79,12 +85,18 @@ class Outbox:
         if links := self._links_of(members):
             self.output.sends.append(Send(links, message, encode(message), reveal))
 
+    def confide(self, member: str, message: Message) -> None:
+        self.has_news = True
+        self.tell([member], message)
+
     def announce(self, message: Message, reveal: int = 0, to: Iterable[str] | None = None) -> None:
         send = Send(
             tuple(self.members) if to is None else self._links_of(to), message, encode(message), reveal
         )
-        self.state.journal.append(self.state.now_us, send.payload)
+        self.has_news = True
         self.output.sends.append(send)
+        if self.state.journal.is_in_game and not self._is_chatter(message):
+            self.state.journal.append(self.state.now_us, send.payload)
 
     def report(self, fault: Exception) -> None:
         self.output.faults.append(fault)
@@ -92,6 +104,13 @@ class Outbox:
     def take(self) -> Output:
         output, self.output = self.output, Output()
         return output
+
+    def _is_chatter(self, message: Message) -> bool:
+        """Whether only the audience has changed since the last `room` in the journal."""
+        if not isinstance(message, RoomView):
+            return False
+        before, self._recorded_room = self._recorded_room, message.model_copy(update=_NO_AUDIENCE)
+        return before == self._recorded_room
 
     def _links_of(self, members: Iterable[str]) -> tuple[int, ...]:
         return tuple(self.connections[member].link for member in members if member in self.connections)

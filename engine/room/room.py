@@ -9,10 +9,11 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.game import Game
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.state import MatchState
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Message, Refusal
 from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome, error_for
+from buzzroom.engine.messages.requests import Painted, Pass, Sync, Tap
 from buzzroom.engine.parsing import parse_request
-from buzzroom.engine.room import roster, seating, settings, snapshot
+from buzzroom.engine.room import roster, screens, seating, settings, snapshot
 from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed, start_game
 from buzzroom.engine.room.inputs import (
     Arrived,
@@ -23,6 +24,7 @@ from buzzroom.engine.room.inputs import (
     Recovered,
     Said,
     Stalled,
+    Tick,
 )
 from buzzroom.engine.room.journal import Journal
 from buzzroom.engine.room.outbox import Connection, Outbox, Output
@@ -31,6 +33,7 @@ from buzzroom.engine.room.state import Member, RoomState, digest
 from buzzroom.engine.room.views import lineup_of, room_view
 from buzzroom.engine.scoring import grade
 
+_TIMED = (Tap, Pass, Painted, Sync)
 _CLOSES = {
     "bad_token": CloseCode.BAD_GUESS,
     "wrong_password": CloseCode.BAD_GUESS,
@@ -72,6 +75,8 @@ class Room:
         """Those whose seats stay only for as long as the game holds them."""
         self._wait_us: int | None = None
         self._announced_revision = self._saved_calls = 0
+        self._owes_room = False
+        """Whether a `room` message has been put off, to be merged with the next."""
 
     @classmethod
     def create(
@@ -88,8 +93,8 @@ class Room:
 
     @property
     def has_unsaved_news(self) -> bool:
-        """Whether it has announced something, and so must be saved before anything more is sent."""
-        return bool(self.state.journal.unsaved)
+        """Whether it has told of a change, and so must be saved before anything more is sent."""
+        return self._outbox.has_news
 
     @property
     def has_quiet_change(self) -> bool:
@@ -98,12 +103,13 @@ class Room:
 
     def save(self) -> Saved:
         first_entry, entries = self.state.journal.take_unsaved()
-        self._saved_calls = self.match.calls_that_changed
+        self._saved_calls, self._outbox.has_news = self.match.calls_that_changed, False
         return Saved(
             snapshot.dump(self.state, self.match.state, self.match.stored_game), first_entry, entries
         )
 
-    def apply(self, event: Input, now_us: int) -> Output:
+    def apply(self, event: Input, now_us: int, more: bool = False) -> Output:
+        """With `more`, another input follows soon, and the two may share one `room` message."""
         self.state.now_us = now_us
         self.match.set_time(now_us)
         if isinstance(event, DeckFetched):
@@ -113,8 +119,20 @@ class Room:
             for other in others:
                 self._take(other)
         else:
-            self._take(event)
+            self._take(event, more)
         return self._outbox.take()
+
+    def is_urgent(self, event: Input) -> bool:
+        """Whether a race or a reveal could be the worse for this input waiting its turn."""
+        if not isinstance(event, Said | Measured):
+            return isinstance(event, Tick) and self.state.settings.pace == "party"
+        sender, lineup = self._outbox.members.get(event.link), self.match.lineup
+        if sender is None or not (sender in lineup.players or sender in (lineup.tv, lineup.host)):
+            return False
+        try:
+            return isinstance(event, Measured) or isinstance(self._parse(event), _TIMED)
+        except Refusal:
+            return False
 
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
@@ -130,11 +148,31 @@ class Room:
     def _running_game(self) -> int:
         return self.state.journal.games if self.match.is_running else 0
 
-    def _take(self, event: Input) -> None:
+    def _take(self, event: Input, more: bool = False) -> None:
         if self._held:
             self._held.append(event)
+            return
+        if self._owes_room and not self._can_merge(event):
+            self._settle(changed=True)
+        changed = self._handle(event) or self._owes_room
+        if changed and more and not self._held and self.match.revision == self._announced_revision:
+            self._owes_room = True
+            self._seat()
         else:
-            self._settle(self._handle(event))
+            self._settle(changed)
+
+    def _can_merge(self, event: Input) -> bool:
+        """A game must not run on a stale lineup, and a newcomer's first message must be `welcome`."""
+        if not isinstance(event, Said):
+            return isinstance(event, Arrived | Dropped)
+        try:
+            is_command = type(self._parse(event)) in COMMANDS
+        except Refusal:
+            is_command = True
+        return is_command and self._outbox.members.get(event.link) not in self._outbox.newcomers
+
+    def _parse(self, said: Said) -> Message:
+        return parse_request(said.frame, tuple(self._kind.moves))
 
     def _handle(self, event: Input) -> bool:
         """Says whether the `room` message may have changed."""
@@ -166,7 +204,7 @@ class Room:
         if sender is None:
             return False
         try:
-            message = parse_request(said.frame, tuple(self._kind.moves))
+            message = self._parse(said)
             command = COMMANDS.get(type(message))
             if command is None:
                 self.match.take(sender.id, message, said.stamp)
@@ -243,9 +281,9 @@ class Room:
         # A game's last view comes before the news that it is over.
         if match.state.phase == "over":
             match.send_views()
-        seating.fill_seats(state, self._kind, match)
+        self._seat()
+        self._owes_room = False
         self._leavers = [member.id for member in state.members if member.left and match.is_running]
-        roster.choose_host(state)
         self._check_attendance()
         self._wait_us, tv = roster.next_wait_us(state), self._choose_tv()
         newcomers, outbox.newcomers = outbox.newcomers, []
@@ -259,6 +297,10 @@ class Room:
         match.seat(lineup_of(state, state.members, tv), outbox.lags, newcomers)
         self._send_grades(again=bool(newcomers))
 
+    def _seat(self) -> None:
+        seating.fill_seats(self.state, self._kind, self.match)
+        roster.choose_host(self.state)
+
     def _check_attendance(self) -> None:
         people = [member for member in self.state.players if not member.bot and not member.left]
         is_attended = any(member.connected for member in people) if people else bool(self._outbox.connections)
@@ -270,12 +312,9 @@ class Room:
         self.match.attend(is_attended, has_people=bool(people))
 
     def _choose_tv(self) -> str | None:
-        state, game = self.state, self._running_game or None
-        wants_tv = state.settings.display == "tv" or any(m.keyboard and m.connected for m in state.players)
-        # A guest's screen that turns up in mid-game must not take the cards from everyone's phones.
-        late = [m.id for m in state.members if m.joined_in_game == game and m.id != state.host]
-        screens = (screen for screen in self._outbox.showing if screen not in late)
-        return next(screens, None) if wants_tv and not self._kind.room_clock else None
+        if self._kind.room_clock:
+            return None
+        return screens.choose_tv(self.state, self._outbox.showing, self._running_game)
 
     def _send_grades(self, again: bool = False) -> None:
         graded = (

@@ -39,6 +39,7 @@ def admit(
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
         member.joined_in_game = game
+        member.password_digest = state.password_digest if role == "screen" else None
         member.device = digest(join.device) if join.device else None
         namesake = next(
             (m for m in state.players if _look(m.name) == _look(join.name or "") and not m.bot), None

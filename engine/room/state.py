@@ -43,6 +43,8 @@ class Member:
     namesake: str | None = None
     """The player whose name they asked for on joining."""
     joined_us: int = 0
+    password_digest: str | None = None
+    """A screen's: the room's password when it was let in."""
 
     @property
     def connected(self) -> bool:
@@ -72,6 +74,7 @@ class RoomState:
     """Until when a room that has guests waits for its maker."""
     deputy: str | None = None
     """The player who hosts in place of an owner that is a big screen."""
+    chosen_screen: str | None = None
     first: str | None = None
     locked: bool = False
     password_digest: str | None = None

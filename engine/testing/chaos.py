@@ -194,16 +194,16 @@ class Evening(Generic[G]):
         )
         if self._invariant:
             self._invariant(playtest.game)
-        self._check_secrets(
-            None, next(e["message"] for e in reversed(playtest.journal) if e["message"]["type"] == "game")
-        )
+        public = next(e["message"] for e in reversed(playtest.journal) if e["message"]["type"] == "game")
+        self._check_secrets(None, public)
         for guest in self.here:
             news, self._checked[guest.link] = (
                 guest.inbox[self._checked.get(guest.link, 0) :],
                 len(guest.inbox),
             )
             if numbers := [message["seq"] for message in news if message["type"] == "game"]:
-                assert numbers == sorted(numbers) and numbers[-1] == match.state.seq, "Someone missed a view."
+                assert numbers == sorted(numbers), "Someone's views came out of order."
+                assert numbers[-1] >= public["seq"], "Someone missed a view."
                 self._check_secrets(guest.id, guest.game)
         viewers = {match.game.view_key(guest.id): guest.id for guest in self.here} | {None: None}
         views = {key: match.view(viewer) for key, viewer in viewers.items()}

@@ -1,7 +1,6 @@
 """The host's own decks from one evening to the next, and an evening in another language."""
 
 import pytest
-from browser.moves import start
 from browser.party import PHONE, Guest, Party, until
 from playwright.async_api import expect
 
@@ -60,10 +59,13 @@ async def test_a_room_speaks_the_language_of_the_page_that_made_it(party: Party,
     host = await party.device(PHONE, locale=language)
     await host_showdown(party, host)
     await host.press(add_bot)
-    await party.extra("Cy")
+    cy = await party.extra("Cy")
     await until(lambda: len(host.room["players"]) == 3)
     assert BOT_NAMES[language][0] in [player["name"] for player in host.room["players"]]
-    await start(host)
+    await host.page.locator(".lobby-start button:enabled").click()
+    await host.page.locator(".lesson .primary").click()
+    await cy.send({"type": "got_it"})
+    await host.sees("main.play")
     assert host.view["contest"]["text"] in builtin_deck(language).contests
 
 

@@ -36,7 +36,7 @@ async def test_the_host_arranges_renames_handicaps_removes_and_hands_over(party:
     await ana.reads("The host removed you")
     await tv.press("Leave it open")
     await expect(tv.page.locator("details")).to_have_count(2)
-    await tv.page.get_by_role("button", name="Make host").click()
+    await (await unfold(tv, "Benji")).get_by_role("button", name="Make host").click()
     await expect(ben.button("Settings")).to_be_visible()
     await expect(tv.page.locator("dialog")).to_have_count(0)
 
@@ -106,8 +106,8 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
 @pytest.mark.parametrize(
     ("game", "choices", "switches"),
     [
-        ("caper", "Normal|Twice as long|Friendly|Strict|First to arrive", 1),
-        ("showdown", "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12", 2),
+        ("caper", "Normal|Twice as long|English|Español|Deutsch|Friendly|Strict|First to arrive", 1),
+        ("showdown", "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|English|Español|Deutsch", 2),
     ],
     ids=["caper", "showdown"],
 )

@@ -30,8 +30,18 @@ export function openSeats(state) {
         ),
       ),
       room.screens
-        .filter((id) => id !== session.you)
-        .map((id) => entry(id, [icon("tv"), t("seats.screen")], h("div.row", dismissal(state, id, true)))),
+        .filter((id) => id !== session.you || room.screens.length > 1)
+        .map((id) =>
+          entry(
+            id,
+            [icon("tv"), t("seats.screen"), id === room.tv && h("span.mark", t("seats.deals"))],
+            h(
+              "div.row",
+              button(t("seats.chooseScreen"), () => send({ type: "choose_screen", id }), { icon: "tv" }),
+              id !== session.you && dismissal(state, id, true),
+            ),
+          ),
+        ),
       info.races && [
         button(t("seats.evenOut"), () => send({ type: "even_out" }), { icon: "bolt" }),
         h("p.soft", t("seats.evenOut.note")),

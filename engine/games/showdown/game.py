@@ -144,12 +144,14 @@ class Showdown(Game):
                     )
                 self.table.redraw(sender, stage.chance)
                 stage.mark_seen(self.table.in_sight(self.round))
+                stage.quiet(but=[sender])
             case Case():
                 self._argue(stage, sender, move)
             case Vote():
                 if sender in self.table.seats:
                     raise Refusal("not_allowed", "Only the audience votes.")
                 self.round.votes[sender] = pair_id(self._place_of(move.pair))
+                stage.quiet(but=[sender])
             case Pick():
                 if sender != self.round.judge:
                     raise Refusal("not_your_turn", "Only the judge picks.")
@@ -312,7 +314,9 @@ class Showdown(Game):
     def _choose(self, stage: Stage, player: str, move: Play | Write) -> None:
         was_awaited = player not in self.round.choices
         self._note_choice(stage, player, move)
-        if was_awaited and not self._waiting():
+        if not was_awaited:
+            stage.quiet(but=[player])
+        elif not self._waiting():
             if pause_us := stage.paced(SECOND_THOUGHTS_US):
                 stage.set_timer("all in", pause_us)
             else:

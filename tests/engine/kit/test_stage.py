@@ -170,11 +170,11 @@ def test_a_view_is_built_once_for_all_who_share_it(monkeypatch):
     for kind in ("challengers", "twists"):
         for player in room.players[1:]:
             player.send("play", round=1, card=player.game["hand"][kind][0]["id"])
-    for place, voter in enumerate(audience[:10]):
+    for place, voter in enumerate(audience[:11]):
         voter.send("vote", round=1, pair=f"pair{place % 2 + 1}")
     built, view = [], Showdown.view
     monkeypatch.setattr(Showdown, "view", lambda *arguments: built.append(1) or view(*arguments))
-    audience[10].send("vote", round=1, pair="pair1")
+    room.host.send("advance", round=1, wait=room.host.game["wait"])
     assert len(built) == len(["public", "pair1", "pair2", *room.players])
     assert [voter.game["voted"] for voter in audience[8:12]] == ["pair1", "pair2", "pair1", None]
 
