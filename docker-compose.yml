@@ -9,6 +9,10 @@ services:
       BUZZROOM_TRUSTED_PROXIES: "*"
       BUZZROOM_CREATE_KEY: ${CREATE_KEY:-}
       BUZZROOM_OPERATOR_KEY: ${OPERATOR_KEY:-}
+      BUZZROOM_ADMIN_KEY: ${ADMIN_KEY:-}
+      BUZZROOM_SITE_NAME: ${SITE_NAME:-}
+      BUZZROOM_TERMS_URL: ${TERMS_URL:-}
+      BUZZROOM_PRIVACY_URL: ${PRIVACY_URL:-}
     depends_on:
       redis:
         condition: service_healthy

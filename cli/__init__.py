@@ -3,10 +3,12 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from buzzroom.cli import deck
+from buzzroom.cli import admin, deck
+from buzzroom.cli.backup import backup
 from buzzroom.cli.fairness import fairness
 from buzzroom.cli.load import load
 from buzzroom.cli.new_game import new_game
@@ -21,15 +23,33 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, simulate, load, fairness, replay, new_game):
+for command in (serve, simulate, load, fairness, replay, new_game, backup):
     app.command()(command)
 app.add_typer(deck.app, name="deck")
+app.add_typer(admin.app, name="admin")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from buzzroom.process.version import version
+
+        print(f"buzzroom {version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
     _write_any_text()
     arguments = sys.argv[1:]
-    is_bare = not arguments or (arguments[0].startswith("-") and arguments[0] != "--help")
+    is_bare = not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version"))
     app(["serve", *arguments] if is_bare else arguments, prog_name="buzzroom")
 
 

@@ -86,11 +86,19 @@ GROUPS = (
     Group("Play in Firefox", (Need("firefox", "firefox-esr"), Need("geckodriver", conda="geckodriver"))),
     Group("Play in WebKit", (Need("WebKitWebDriver", "webkit2gtk-driver"), Need("Xvfb", "xvfb xauth"))),
     Group("Play behind a TLS proxy", (Need("openssl", "openssl", "openssl"),)),
-    Group("The Redis store and the cluster", (Need("redis-server", "redis-server", "redis-server"),)),
+    Group(
+        "The Redis store and the cluster",
+        (
+            Need("redis-server", "redis-server", "redis-server"),
+            Need("redis-cli", "redis-tools", "redis-server"),
+        ),
+    ),
     Group(
         "The Compose deployment",
         (Need("caddy", "caddy", "caddy"), Need("docker-compose", "docker-compose")),
     ),
+    Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
+    Group("The k6 example", (Need("k6", conda="k6"),)),
     Group("Installing from a clean clone", (Need("git", "git", "git"),)),
     WINDOWS,
 )

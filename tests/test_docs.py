@@ -29,6 +29,7 @@ RUN_ELSEWHERE = {
     r"scripts/test.*": "it is what runs these tests",
     r"scripts/run( serve --testing &)?": "test_installing.py",
     r".* quickdraw|scripts/run serve --reload": "cli/test_new_game.py",
+    r"scripts/run (admin|backup) .*": "cli/test_admin.py",
     r"(DOMAIN=\S+ )?docker compose up.*": "test_deployment.py, without Docker",
 }
 

@@ -21,6 +21,7 @@ async function start(root) {
     describeServer(),
     words.load("static/locales", Object.keys(LANGUAGES)),
   ]);
+  document.title = server.site_name ?? document.title;
   const state = new State(device, root, words, server);
   listen(state);
   const { code, slot } = state.history.room;

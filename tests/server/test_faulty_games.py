@@ -22,6 +22,7 @@ async def test_a_game_that_fails_is_paused_with_nothing_lost_and_harms_no_other_
             for phone in phones:
                 assert (await phone.hear("error"))["code"] == "game_fault"
         assert "ZeroDivisionError" in caplog.text
+        assert [record.fields["event"] for record in caplog.records if record.exc_info] == ["room_faulted"]
         await play_all(others)
         await phones[0].say("pause", paused=False)
         assert (await phones[0].hear("game"))["seats"] == dealt

@@ -5,7 +5,8 @@
  *   decks: boolean, teams: number, settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
  * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
- *   by_name: string | null}} ServerInfo
+ *   by_name: string | null, site_name: string | null, terms_url: string | null,
+ *   privacy_url: string | null}} ServerInfo
  * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean}} RoomInfo
  */
 

@@ -5,11 +5,11 @@ import { Race } from "../timing/race.js";
 import { Connection } from "./connection.js";
 
 const PASSING_ERRORS = ["store_unavailable", "rate_limited", "join_timeout"];
-const SEAT_GONE = ["bad_token", "no_such_room", "removed"];
+const SEAT_GONE = ["bad_token", "no_such_room", "removed", "room_closed"];
 const TRIES_BEFORE_ADVICE = 2;
 
 /**
- * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "ended"} Change
+ * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "notice" | "ended"} Change
  * @typedef {import("./api.js").Problem} Problem
  * @typedef {import("../device/device.js").Device} Device
  */
@@ -48,6 +48,8 @@ export class Session {
     this.verdict = null;
     /** @type {Problem | null} */
     this.error = null;
+    /** The operator's last announcement. */
+    this.notice = "";
     /** @type {Wire.Links["grades"]} */
     this.grades = {};
     /** Those who have left keep their names on the scoreboard. @type {Map<string, string>} */
@@ -163,6 +165,9 @@ export class Session {
         return this.changed("link");
       case "synced":
         return this.reportShowing();
+      case "notice":
+        this.notice = message.message;
+        return this.changed("notice");
       case "waiting":
         return this.setLink("waiting");
       case "error":

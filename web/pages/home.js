@@ -26,7 +26,7 @@ export function showHome(state) {
   display.show(() =>
     h(
       "main.home",
-      h("header.hero", h("h1", logo()), h("p", t("home.pitch"))),
+      h("header.hero", siteName(state.server), h("p", t("home.pitch"))),
       h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack),
       h(
         "section.home-games",
@@ -36,10 +36,23 @@ export function showHome(state) {
           state.server.games.map((game) => gameTile(state, game)),
         ),
       ),
-      h("footer", languageChoice(state)),
+      h("footer", languageChoice(state), siteLinks(state)),
     ),
   );
 }
+
+/** @param {State["server"]} server */
+const siteName = ({ site_name }) =>
+  site_name ? [h("h1.site-name", site_name), h("div.site-maker", logo())] : h("h1", logo());
+
+/** @param {State} state */
+const siteLinks = ({ server: { terms_url, privacy_url }, t }) =>
+  (terms_url || privacy_url) &&
+  h(
+    "p.site-links",
+    terms_url && h("a.link", { href: terms_url }, t("home.terms")),
+    privacy_url && h("a.link", { href: privacy_url }, t("home.privacy")),
+  );
 
 /** @param {State} state */
 function joinForm(state) {

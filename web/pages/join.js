@@ -59,6 +59,9 @@ export function enter(state, code, slot, join, opening = []) {
   const named = join && { ...join, device: deviceName(device) };
   showRoom(state, { code, slot, join: named, opening }, (problem) => {
     if (problem.code === "replaced") return showEnd(state, words.explain(problem), t("join.takeBack"));
+    // The operator's own words, if any, follow the server's first sentence.
+    if (problem.code === "room_closed")
+      return showEnd(state, `${words.explain(problem)}${problem.message.replace(/^[^.]*\./, "")}`);
     if (problem.code === "locked")
       return showEnd(state, t(slot === "screen" ? "join.locked.screen" : "join.locked"), t("retry"));
     if (!WORTH_ANOTHER_TRY.includes(problem.code)) return showEnd(state, words.explain(problem));

@@ -22,6 +22,7 @@ import { results } from "./results.js";
 
 const LAST_VERDICT_MS = 2500;
 // A move that crossed with the end of its step is nobody's mistake.
+const ANNOUNCEMENT_MS = 15_000;
 const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
 
 /**
@@ -66,6 +67,8 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
       skipIfLearnt(state);
     } else if (change === "verdict" && verdict) soundVerdict(state, verdict);
+    else if (change === "notice")
+      display.notify(state.t("notice", { text: session.notice }), ANNOUNCEMENT_MS);
     else if (change === "error" && error && !MERELY_LATE.includes(error.code))
       display.notify(words.explain(error));
     else if (change === "ended" && error) {

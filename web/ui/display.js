@@ -85,9 +85,9 @@ export class Display {
   }
 
   /** @param {string} text */
-  notify(text) {
+  notify(text, forMs = NOTICE_MS) {
     clearTimeout(this.notice.timer);
-    this.notice = { text, timer: text ? setTimeout(() => this.notify(""), NOTICE_MS) : 0 };
+    this.notice = { text, timer: text ? setTimeout(() => this.notify(""), forMs) : 0 };
     this.redraw();
   }
 

@@ -1,0 +1,58 @@
+# For Prometheus's `rule_files`. It expects the nodes to be scraped under the job name `buzzroom`.
+groups:
+  - name: buzzroom
+    rules:
+      - alert: BuzzroomHasNoNode
+        expr: absent(up{job="buzzroom"} == 1)
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: No node answers, so nobody can play. Read the nodes' logs.
+
+      - alert: BuzzroomNodeDown
+        expr: up{job="buzzroom"} == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: This node does not answer. Read its log.
+
+      - alert: BuzzroomStoreLost
+        expr: increase(buzzroom_store_failures_total[1m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: This node keeps losing its store, and its rooms are paused. Its log names the cause.
+
+      - alert: BuzzroomStoreSlow
+        expr: histogram_quantile(0.99, rate(buzzroom_store_latency_seconds_bucket[5m])) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Commits take over 50 ms, and every card waits for one. Check the store's disk and network.
+
+      - alert: BuzzroomOverloaded
+        expr: histogram_quantile(0.99, rate(buzzroom_event_loop_lag_seconds_bucket[5m])) > 0.025
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: This node's timers run over 25 ms late. Add a node.
+
+      - alert: BuzzroomStalls
+        expr: increase(buzzroom_stalls_total[15m]) > 3
+        labels: {severity: warning}
+        annotations:
+          summary: This node keeps standing still, which voids races. Give it a core of its own.
+
+      - alert: BuzzroomFull
+        expr: increase(buzzroom_refusals_total{code="server_full"}[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Guests are being turned away. Add a node, or raise the limit that they meet.
+
+      - alert: BuzzroomMixedVersions
+        expr: count(count by (version) (buzzroom_build_info)) > 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Older nodes may be unable to open the newer ones' rooms. Finish the upgrade.
