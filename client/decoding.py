@@ -3,6 +3,7 @@
 from pydantic import ConfigDict, ValidationError
 from pydantic_core import from_json
 
+from buzzroom.engine.games.buzzer.messages import BuzzerView
 from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView
 from buzzroom.engine.games.showdown.messages import ShowdownView
 from buzzroom.engine.messages.base import Message
@@ -27,6 +28,7 @@ _BY_TYPE: dict[str, type[Message]] = {
     "verdict": OtherVerdict,
 }
 _BY_GAME: dict[tuple[str, str], type[Message]] = {
+    ("game", "buzzer"): BuzzerView,
     ("game", "caper"): CaperView,
     ("verdict", "caper"): CaperVerdict,
     ("game", "showdown"): ShowdownView,

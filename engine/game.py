@@ -1,7 +1,7 @@
 """The interface between a room and a game. A game knows no socket, store or clock; a room knows no rule."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from buzzroom.engine.chance import Chance
@@ -87,11 +87,12 @@ class Stage(Protocol):
 
     def cancel_timers(self) -> None: ...
 
-    def open_race(self, *, without: Iterable[str] = (), wait_us: int = 0) -> None:
+    def open_race(self, *, without: Iterable[str] = (), wait_us: int = 0, line: bool = False) -> None:
         """Makes the next view a reveal: `flip` goes up, and taps are timed from it.
 
         The taps of the players in `without` are ignored. A race is decided as soon as its best tap is known.
         With `wait_us`, it also waits until everyone has tapped, for at most so long after the best tap.
+        With `line`, it waits for no link that is slower than usual, and stays open after `Game.decide`.
         """
 
     def close_race(self) -> None:
@@ -112,7 +113,8 @@ class Stage(Protocol):
     def wait_for_anyone(self) -> None:
         """Pauses the room until a player acts."""
 
-    def finish(self, winners: list[str]) -> None: ...
+    def finish(self, winners: list[str], scores: Mapping[str, int] | None = None) -> None:
+        """Ends the game. A cup places the other players by their `scores`, the highest first."""
 
 
 class Plan(NamedTuple):
@@ -143,6 +145,10 @@ class Game(ABC):
     """The buzzers that a tap may name. A game without races has none."""
     room_clock: ClassVar[bool] = False
     """Times races from `open_race` on the room's clock, with no false start. For a cue that is spoken."""
+    early_lock_us: ClassVar[int] = 0
+    """With `room_clock`: a hand that presses before a race opens is ignored for so long."""
+    host_plays: ClassVar[bool] = True
+    """If false, the host only runs the game, and gets no seat."""
     reflex: ClassVar[bool] = False
     """Its races take no thought, so their times say how quick a player is, and "Even it out" uses them."""
     max_teams: ClassVar[int] = 0
@@ -176,10 +182,15 @@ class Game(ABC):
         """Takes the best tap of a race, and must `declare` its verdict."""
         stage.declare(Verdict(outcome="won"))
 
+    def follow(self, stage: Stage, tap: ScoredTap) -> None:
+        """Takes each tap after `decide` in a race with a `line`. One that was held up may be the best."""
+        stage.quiet()
+
     def interrupt(self, stage: Stage, tapped: bool) -> None:
         """The last reveal can no longer be timed fairly: the server stalled or moved, or the host paused.
 
-        If `tapped`, a race was under way, and must be declared void.
+        If `tapped`, a race was under way, and must be declared void. One with a `line` may go on while
+        `stage.live` is true.
         """
         stage.declare(Verdict(outcome="void", reason="interrupted"))
 

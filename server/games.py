@@ -1,6 +1,7 @@
 """Finds the games that are installed. The built-in ones register just as any other package's do."""
 
 import logging
+import math
 from importlib.metadata import entry_points
 from importlib.resources import files
 
@@ -33,4 +34,9 @@ def installed_games() -> dict[str, type[Game]]:
                 error if isinstance(error, BadGame) else f"{type(error).__name__}: {first_sentence(error)}"
             )
             log.error("The game %s was left out: %s.", entry.value, reason)
-    return games
+    return dict(sorted(games.items(), key=lambda each: _place(each[1])))
+
+
+def _place(game: type[Game]) -> float:
+    """The built-in games come first, from the smallest table to the largest."""
+    return game.max_players if game.__module__.startswith("buzzroom.") else math.inf

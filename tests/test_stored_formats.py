@@ -41,7 +41,7 @@ def cards(view):
 
 
 @FORMATS
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["caper", "showdown"])
 def test_a_recorded_game_is_confirmed(folder, game):
     data = (folder / f"{game}-replay.json").read_bytes()
     assert check_replay(data, GAMES) == data.count(b'"type":"verdict"') >= (game == "caper")

@@ -22,11 +22,22 @@ interface Props {
 type Outgoing = { type: string; [field: string]: unknown };
 type Sound = "flip" | "buzz" | "win" | "foul" | "turn" | "fanfare";
 
+/** A sound of a game's own: its notes in hertz, one after another. */
+interface Tune {
+  wave: OscillatorType;
+  notes: number[];
+  noteS: number;
+  /** A pattern for `navigator.vibrate`. */
+  shakeMs?: number[];
+}
+
 interface BuzzerLook {
   label: string;
   /** A `KeyboardEvent.key` that presses it too. */
   key?: string;
   icon?: Child;
+  /** Called at each press, after the tap has gone. */
+  pressed?(): void;
 }
 
 /** Something typed or marked and not yet sent. */
@@ -63,6 +74,8 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   name(id: string): string;
   /** Avatar and name, with marks for absence, link quality, handicap and keys. */
   player(id: string): Child;
+  /** A team's flag and name. */
+  team(team: number): Child;
   /** The verdict's taps as bars; nothing when there is no verdict. */
   photoFinish(): Child;
   /** Kept on this device, for this seat, until the next game. It survives a lost connection and a reload. */
@@ -78,7 +91,7 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
    * `--most`, if that is set around it, or in what is left of a flex column of class `fills`.
    */
   paged(list: Sketch): Child;
-  play(sound: Sound): void;
+  play(sound: Sound | Tune): void;
   /** Draws again, at once or after a delay. A new message always does. */
   redraw(delayMs?: number): void;
 }
@@ -108,10 +121,12 @@ interface GameModule {
    * Either kind is labelled by `<game>.<setting>` and `<game>.<setting>.<value>`, or else by its name.
    */
   settings?: Record<string, (string | number | boolean | null)[]>;
+  /** The game plays its own sounds for a verdict, so the shell plays none. */
+  ownSounds?: boolean;
   cover?(kit: Kit): Child;
   help?(kit: Kit): { picture: Child; text: string }[];
-  /** Everyone's score for the podium, best first. */
-  standings?(table: Table): { id: string; score: string }[];
+  /** Everyone's score for the podium, best first. With `points`, a spreadsheet gets a number. */
+  standings?(table: Table): { id: string; score: string; points?: number }[];
   /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
   ending?(table: Table): Child;
   /** One try of the practice race, picked by `chance` in [0, 1). Its cue shows only when `shown`.

@@ -5,6 +5,12 @@ declare namespace Wire {
     type: "add_bot";
     level?: "easy" | "normal" | "hard";
   }
+  interface Adjust {
+    type: "adjust";
+    worth?: number | null;
+    penalty?: boolean | null;
+    answer_s?: number | null;
+  }
   interface Advance {
     type: "advance";
     round: number;
@@ -24,6 +30,44 @@ declare namespace Wire {
   interface Authors {
     challenger: string;
     twist: string;
+  }
+  interface Award {
+    number: number;
+    reason: "right" | "wrong" | "set_score" | "undo";
+    id: string;
+    points: number;
+  }
+  interface Bench {
+    type: "bench";
+    id: string;
+  }
+  interface BuzzerSettings {
+    worth?: number;
+    penalty?: boolean;
+    answer_s?: number;
+  }
+  interface BuzzerView {
+    type: "game";
+    game: string;
+    seq: number;
+    winners: Array<string>;
+    flip: number;
+    live: boolean;
+    question: number;
+    asking: boolean;
+    answering: string | null;
+    line: Array<string>;
+    order: Array<Place>;
+    out: Array<string>;
+    right: string | null;
+    scores: Record<string, number>;
+    teams: Record<string, Array<string>>;
+    worth: number;
+    penalty: boolean;
+    answer_s: number;
+    left_ms: number | null;
+    award: Award | null;
+    can_undo: boolean;
   }
   interface CaperCard {
     kind: "grab" | "guard" | "switcheroo";
@@ -86,6 +130,9 @@ declare namespace Wire {
     type: "choose_screen";
     id: string | null;
   }
+  interface Close {
+    type: "close";
+  }
   interface ClosestRace {
     winner: string;
     runner_up: string;
@@ -134,7 +181,10 @@ declare namespace Wire {
   interface EvenOut {
     type: "even_out";
   }
-  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Notice | CaperView | CaperVerdict | ShowdownView;
+  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Placed | SidelineBoard | Notice | CaperView | CaperVerdict | ShowdownView | BuzzerView;
+  interface Finish {
+    type: "finish";
+  }
   interface Flip {
     type: "flip";
     flip: number;
@@ -164,6 +214,13 @@ declare namespace Wire {
   }
   interface Heartbeat {
     type: "heartbeat";
+  }
+  interface Heat {
+    round: number;
+    final: boolean;
+    players: Array<string>;
+    winners: Array<string>;
+    played: boolean;
   }
   interface Join {
     type: "join";
@@ -218,6 +275,9 @@ declare namespace Wire {
     type: "notice";
     message: string;
   }
+  interface Open {
+    type: "open";
+  }
   interface Painted {
     type: "painted";
     flip: number;
@@ -248,6 +308,20 @@ declare namespace Wire {
     round: number;
     pair: string;
   }
+  interface Place {
+    id: string;
+    by: string;
+    behind_us: number | null;
+  }
+  interface Placed {
+    type: "placed";
+    flip: number;
+    score_us: number;
+    foul: string | null;
+    place: number | null;
+    margin_us: number | null;
+    points: number;
+  }
   interface Play {
     type: "play";
     round: number;
@@ -266,6 +340,14 @@ declare namespace Wire {
     team?: number | null;
     bot_played?: boolean;
     claims?: string | null;
+  }
+  interface RaceAlong {
+    type: "race_along";
+    flip: number;
+    action: string;
+    seat?: string | null;
+    reaction_us?: number | null;
+    at_us?: number | null;
   }
   interface RaceRecord {
     id: string;
@@ -292,6 +374,7 @@ declare namespace Wire {
     timing?: "friendly" | "strict" | "arrival";
     pace?: "party" | "instant";
     display?: "tv" | "phones";
+    seating?: "stay" | "rotate" | "cup";
     language?: "en" | "de" | "es";
     lesson?: boolean;
     phone_host?: boolean;
@@ -320,7 +403,17 @@ declare namespace Wire {
     lesson?: LessonView | null;
     owner?: string | null;
     removed?: number;
+    standings: Array<Standing>;
+    up_next: Array<string>;
+    bracket: Array<Heat>;
+    champions: Array<string>;
+    host_plays?: boolean;
     room_clock?: boolean;
+  }
+  interface Rule {
+    type: "rule";
+    right: boolean;
+    id?: string | null;
   }
   interface ScoredTap {
     id: string;
@@ -337,6 +430,11 @@ declare namespace Wire {
     foul?: string | null;
     stand_in?: boolean;
     uncertainty_us?: number;
+  }
+  interface SetScore {
+    type: "set_score";
+    id: string;
+    points: number;
   }
   interface ShowdownSettings {
     cases?: "spoken" | "typed";
@@ -381,6 +479,15 @@ declare namespace Wire {
     type: "showing";
     visible: boolean;
   }
+  interface SidelineBoard {
+    type: "sideline";
+    leaders: Array<SidelineScore>;
+  }
+  interface SidelineScore {
+    id: string;
+    points: number;
+    best_us: number | null;
+  }
   interface Sit {
     type: "sit";
     seated?: boolean;
@@ -391,6 +498,12 @@ declare namespace Wire {
     connected: boolean;
     queued: boolean;
     claims?: string | null;
+  }
+  interface Standing {
+    id: string;
+    games: number;
+    wins: number;
+    name?: string | null;
   }
   interface Start {
     type: "start";
@@ -423,6 +536,9 @@ declare namespace Wire {
     source: string;
     target: string;
     cards: number;
+  }
+  interface Undo {
+    type: "undo";
   }
   interface UseDeck {
     type: "use_deck";

@@ -1,13 +1,19 @@
 """Which seats bots play, and what each means to do next."""
 
 from dataclasses import dataclass, field
+from inspect import getattr_static
 from typing import NamedTuple
 
+from buzzroom.engine.game import Game
 from buzzroom.engine.match.lineup import Lineup
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.requests import BotLevel
 
 STAND_IN_LEVEL: BotLevel = "easy"
+
+
+def has_bots(kind: type[Game]) -> bool:
+    return getattr_static(kind, "bot") is not getattr_static(Game, "bot")
 
 
 class Intent(NamedTuple):

@@ -50,4 +50,5 @@ class Scorekeeper(Protocol):
 
     def note_reaction(self, player: str, reaction_us: int) -> None: ...
 
-    def note_win(self, winners: list[str]) -> None: ...
+    def note_result(self, scores: dict[str, int], winners: list[str], credited: list[str]) -> None:
+        """`scores` has every player. `credited` are the winners whom no bot won it for."""

@@ -9,15 +9,16 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
-from buzzroom.engine.match.bots import Bots, Intent
+from buzzroom.engine.match.bots import Bots, Intent, has_bots
 from buzzroom.engine.match.lineup import Audience, Lineup, Scorekeeper
+from buzzroom.engine.match.lockout import Lockout
 from buzzroom.engine.match.referee import NO_LAG, Cue, Entrant, Referee, Result
 from buzzroom.engine.match.stage import NO_DECK, CallStage, CloseRace, Finish, OpenRace, WaitForAnyone
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.match.storing import dump_game, load_game
 from buzzroom.engine.messages.base import Message, Refusal, Settings
 from buzzroom.engine.messages.events import GameView, PausedBy, Photo, ScoredTap, Verdict, error_for
-from buzzroom.engine.messages.requests import Painted, Pass, Tap
+from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, Tap
 from buzzroom.engine.scoring import Lag, Stamp
 
 T = TypeVar("T")
@@ -42,13 +43,14 @@ class Match:
         """The game as its last successful call left it."""
         self.calls_that_changed = 0
         self._audience, self._keeper = audience, keeper
-        self._referee, self._bots = Referee(lineup.settings.timing), Bots()
+        self._referee, self._lockout, self._bots = Referee(lineup.settings.timing), Lockout(), Bots()
         self._room_us = self._steps = self._unsent_reveal = 0
         self._views_due = self._last_race_won = False
         self._private_views_due: list[str] = []
         self._public_view: GameView | None = None
         self._raced_view: GameView | None = None
         """What the public saw when the last race was decided."""
+        self._raced_taps: list[ScoredTap] = []
 
     @property
     def is_running(self) -> bool:
@@ -79,7 +81,7 @@ class Match:
 
     def end(self) -> None:
         self.state, self.game, self.stored_game = self.state.cleared(), None, b"null"
-        self._bots, self._views_due, self._unsent_reveal = Bots(), False, 0
+        self._bots, self._views_due, self._unsent_reveal, self._raced_taps = Bots(), False, 0, []
         self._referee.close()
         self.revision += 1
 
@@ -116,7 +118,8 @@ class Match:
         }
         if self.game is None:
             return
-        self._bots.seat(lineup)
+        if has_bots(type(self.game)):
+            self._bots.seat(lineup)
         if self.is_running and not self.state.paused:
             self._call_or_halt(self.game.roster_changed)
             self._plan_bots(self._bots.idle)
@@ -174,6 +177,31 @@ class Match:
 
     def minutes(self, kind: type[Game], settings: Settings, players: int) -> int:
         return self._ask(Game.minutes(settings, players), kind.minutes, settings, players)
+
+    def try_aside(self, guest: str, move: RaceAlong, stamp: Stamp) -> ScoredTap | None:
+        """What a tap would have scored from a seat, or None if there is no race. It changes nothing."""
+        game, referee = self.game, self._referee
+        if game is None or self.state.paused:
+            return None
+        if not game.reflex or move.action not in game.actions:
+            raise Refusal("no_such_action", "This game has no such buzzer to race along with.")
+        if move.seat not in (None, *self.lineup.players):
+            raise Refusal("no_such_player", "That guest has no seat.")
+        tap = referee.time_aside(
+            guest, Tap(**move.model_dump(exclude={"type", "seat"})), stamp, self._room_us
+        )
+        if tap is None:
+            return None
+        view = self._public_view if referee.live else self._raced_view
+        seats = [move.seat] if move.seat else self.lineup.players
+        fouls = [self._ask(None, game.foul, view, tap.model_copy(update={"id": seat})) for seat in seats]
+        return tap.model_copy(update={"foul": fouls[0]}) if fouls and all(fouls) else tap
+
+    def fair_taps(self, flip: int) -> list[ScoredTap] | None:
+        """The players' taps that could have won this flip, best first. None while its race is open."""
+        if self._referee.live and flip == self.state.flip:
+            return None
+        return [tap for tap in self._raced_taps if tap.flip == flip and not tap.foul]
 
     def shuffled(self, items: list[T]) -> list[T]:
         return self.state.jitter.shuffled(items)
@@ -307,10 +335,10 @@ class Match:
         self._private_views_due += stage.told
         for effect in stage.effects:
             match effect:
-                case OpenRace(without, wait_us):
+                case OpenRace(without, wait_us, line):
                     self._unsent_reveal = state.flip = state.flip + 1
                     state.race_open = True
-                    self._referee.reveal(state.flip, self._room_us, self._cue(), without, wait_us)
+                    self._referee.reveal(state.flip, self._room_us, self._cue(), without, wait_us, line)
                 case CloseRace():
                     state.race_open = False
                     self._referee.close()
@@ -319,11 +347,11 @@ class Match:
                     race = None
                 case WaitForAnyone():
                     self._set_pause("idle")
-                case Finish(winners):
+                case Finish(winners, scores):
                     self._set_pause(None)
                     state.phase, state.winners = "over", winners
                     self.revision += 1
-                    self._keeper.note_win(records.credited(state, winners))
+                    self._keeper.note_result(scores, winners, records.credited(state, winners))
 
     # Time.
 
@@ -367,11 +395,17 @@ class Match:
     def _tap(self, game: Game, player: str, tap: Tap, stamp: Stamp) -> None:
         referee = self._referee
         counts = self.is_running and (referee.racing or not self.state.paused)
+        if (lock_us := game.early_lock_us) and self._lockout.stops(
+            player, tap, stamp.lag, referee.open_reveal(tap), self._room_us, lock_us
+        ):
+            return
         if counts and referee.tap(player, tap, stamp, self._room_us):
             if stamp.stalled:
                 self.interrupt()
+        elif counts and (lined := referee.line_up(player, tap, stamp, self._room_us)):
+            self._call_or_halt(game.follow, lined)
         elif taps := referee.add_to_photo(player, tap, stamp, self._room_us):
-            taps = self._marked(game, taps)
+            taps = self._raced_taps = self._marked(game, taps)
             if self._last_race_won:
                 new = [each for each in taps if each.id == player]
                 records.note_race(self.state, taps, new)
@@ -385,7 +419,8 @@ class Match:
             self._audience.tell(players, closing)
         if race := self._referee.decide(self._room_us, self.state.chance):
             self._raced_view = self._public_view
-            race = race._replace(taps=self._marked(game, race.taps))
+            self._raced_taps = self._marked(game, race.taps)
+            race = race._replace(taps=self._raced_taps)
             self._call_or_halt(game.decide, race.taps[0], race=race)
         return race is not None
 
@@ -411,7 +446,7 @@ class Match:
         else:
             self._referee.close()
         verdict = verdict.model_copy(update=facts)
-        self.state.race_open, self._last_race_won = False, verdict.outcome == "won"
+        self.state.race_open, self._last_race_won = self._referee.lining, verdict.outcome == "won"
         records.note_verdict(self.state, verdict)
         self._note_reactions(verdict.taps if self._last_race_won else [])
         self._audience.announce(verdict)

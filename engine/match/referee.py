@@ -26,6 +26,7 @@ from buzzroom.engine.scoring import (
 
 PHOTO_WINDOW_US = SECOND
 SYNC_ERROR_US = 100 * MS
+LINE_SLACK_US = 60 * MS
 NO_LAG = Lag()
 
 
@@ -40,6 +41,8 @@ class State(Enum):
     """The others have been told the time to beat."""
     DECIDED = auto()
     """The verdict is out. For a moment, slower taps still join the photo finish."""
+    LINING = auto()
+    """The first place is given, and the race stays open for those who line up behind it."""
 
 
 # An event that a state does not list leaves the state as it is.
@@ -47,7 +50,8 @@ TRANSITIONS: dict[State, dict[str, State]] = {
     State.IDLE: {"reveal": State.OPEN},
     State.OPEN: {"tap": State.TAPPED, "close": State.IDLE},
     State.TAPPED: {"ask": State.CLOSING, "close": State.IDLE},
-    State.CLOSING: {"decide": State.DECIDED, "close": State.IDLE},
+    State.CLOSING: {"decide": State.DECIDED, "line": State.LINING, "close": State.IDLE},
+    State.LINING: {"reveal": State.OPEN, "close": State.IDLE},
     State.DECIDED: {"reveal": State.OPEN, "close": State.IDLE},
 }
 
@@ -80,6 +84,7 @@ class Reveal:
     wait_us: int
     """How long after the best tap the race still waits for slower ones."""
     painted_us: int | None
+    line: bool = False
 
     @property
     def screen_delay_us(self) -> int:
@@ -106,6 +111,7 @@ class _Press:
     arrived_us: int
     lag: Lag
     entrant: Entrant
+    stalled: bool = False
 
 
 @dataclass(slots=True)
@@ -123,6 +129,7 @@ class Referee:
     _scores: dict[str, ScoredTap] = field(default_factory=dict)
     """Filled in from `CLOSING` on, after which no paint report can change a score."""
     _passed: set[str] = field(default_factory=set)
+    _lined: set[str] = field(default_factory=set)
     _written_us: int = 0
     _photo: list[ScoredTap] = field(default_factory=list)
     _photo_until_us: int = 0
@@ -130,12 +137,16 @@ class Referee:
     @property
     def live(self) -> bool:
         """Whether taps count."""
-        return self.state in (State.OPEN, State.TAPPED, State.CLOSING)
+        return self.state in (State.OPEN, State.TAPPED, State.CLOSING, State.LINING)
 
     @property
     def racing(self) -> bool:
         """Whether a tap is in and the verdict is still to come."""
         return self.state in (State.TAPPED, State.CLOSING)
+
+    @property
+    def lining(self) -> bool:
+        return self.state is State.LINING
 
     def reveal(
         self,
@@ -144,9 +155,10 @@ class Referee:
         cue: Cue = Cue.PHONE,
         without: frozenset[str] = frozenset(),
         wait_us: int = 0,
+        line: bool = False,
     ) -> None:
         self._previous = self._current if self.live else None
-        self._current = Reveal(flip, now_us, cue, without, wait_us, now_us if cue is Cue.ROOM else None)
+        self._current = Reveal(flip, now_us, cue, without, wait_us, now_us if cue is Cue.ROOM else None, line)
         self._written_us = now_us
         self._go("reveal")
 
@@ -171,7 +183,7 @@ class Referee:
     def tap(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> bool:
         """Enters a tap in the race. False if it does not count."""
         press = self._press(player, tap, stamp, now_us) if self.live else None
-        if press is None or self._current is None or player in self._presses:
+        if press is None or self._current is None or player in self._presses or self.lining:
             return False
         since_us = _since_us(self._current, stamp, now_us)
         if press.reveal is not self._current and since_us > self._allowance_us(press):
@@ -183,6 +195,27 @@ class Referee:
         # A reveal is written after its commit, and a tap's stamp tells how long after.
         self._written_us = max(self._written_us, now_us - since_us)
         return True
+
+    def line_up(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> ScoredTap | None:
+        """Scores a player's first tap after the first place was given. It may still be the quickest."""
+        press = self._press(player, tap, stamp, now_us) if self.lining else None
+        if press is None or player in self._lined:
+            return None
+        self._lined.add(player)
+        return self._score(player, press)
+
+    def time_aside(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> ScoredTap | None:
+        """What a tap on the last reveal would have scored. The race never hears of it."""
+        reveal = self._seen_by(tap)
+        if reveal is None or reveal is not self._current:
+            return None
+        return self._score(
+            player, _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, Entrant())
+        )
+
+    def open_reveal(self, tap: Tap) -> Reveal | None:
+        """The reveal that a tap answers, while taps count."""
+        return self._seen_by(tap) if self.live else None
 
     def pass_on(self, player: str, flip: int) -> None:
         if self.state is State.CLOSING and flip >= min(press.reveal.flip for press in self._presses.values()):
@@ -221,7 +254,11 @@ class Referee:
             if player not in self._presses and player not in self._passed | self._current.without:
                 lead_us = best_us + self._current.wait_us - entrant.handicap_us
                 to_beat_us = lead_us if best_flip == self._current.flip else 0
-                allowed_us = self._allowed_us(entrant, self.lags.get(player, NO_LAG), self._current)
+                lag = self.lags.get(player, NO_LAG)
+                allowed_us = self._allowed_us(entrant, lag, self._current)
+                if self._current.line:
+                    # Only a link's usual way up is waited for. A tap that is held up longer still lines up.
+                    allowed_us = min(allowed_us, lag.median_us * 3 // 4 + LINE_SLACK_US)
                 last_us = max(last_us, self._written_us + max(to_beat_us, 0) + allowed_us)
         return last_us
 
@@ -237,7 +274,8 @@ class Referee:
         result = Result(taps, first_in=next(iter(self._presses)))
         self._presses, self._scores, self._passed = {}, {}, set()
         self._photo, self._photo_until_us = list(taps), now_us + PHOTO_WINDOW_US
-        self._go("decide")
+        self._lined = {tap.id for tap in taps}
+        self._go("line" if self._current and self._current.line else "decide")
         return result
 
     def in_photo(self, flip: int, at_us: int) -> bool:
@@ -276,7 +314,7 @@ class Referee:
         reveal, entrant = self._seen_by(tap), self.entrants.get(player)
         if reveal is None or entrant is None or player in reveal.without:
             return None
-        return _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, entrant)
+        return _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, entrant, stamp.stalled)
 
     def _paint_deadline_us(self) -> int:
         """Until when a tap timed against the TV waits for the TV's report."""
@@ -291,7 +329,9 @@ class Referee:
         return allowance_us(self.timing, lag, reveal.flip, reveal.screen_delay_us) if entrant.remote else 0
 
     def _allowance_us(self, press: _Press) -> int:
-        return self._allowed_us(press.entrant, press.lag, press.reveal)
+        allowed_us = self._allowed_us(press.entrant, press.lag, press.reveal)
+        # A line outlasts a stall, which is no player's fault.
+        return MAX_ALLOWANCE_US if allowed_us and press.stalled and press.reveal.line else allowed_us
 
     def _best(self) -> ScoredTap:
         return min(self._scores.values(), key=rank)

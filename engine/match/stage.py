@@ -1,6 +1,6 @@
 """The `Stage` of one call to a game. It only records what the game asks for, and the match applies that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ NO_DECK = Deck()
 class OpenRace(NamedTuple):
     without: frozenset[str]
     wait_us: int
+    line: bool
 
 
 class CloseRace:
@@ -29,6 +30,7 @@ class WaitForAnyone:
 
 class Finish(NamedTuple):
     winners: list[str]
+    scores: dict[str, int]
 
 
 Effect = OpenRace | CloseRace | Verdict | WaitForAnyone | Finish
@@ -114,9 +116,9 @@ class CallStage:
     def cancel_timers(self) -> None:
         self.timers.clear()
 
-    def open_race(self, *, without: Iterable[str] = (), wait_us: float = 0) -> None:
+    def open_race(self, *, without: Iterable[str] = (), wait_us: float = 0, line: bool = False) -> None:
         self.flip, self.live = self.flip + 1, True
-        self.effects.append(OpenRace(frozenset(without), round(wait_us)))
+        self.effects.append(OpenRace(frozenset(without), round(wait_us), line))
 
     def close_race(self) -> None:
         self.live = False
@@ -133,8 +135,11 @@ class CallStage:
     def wait_for_anyone(self) -> None:
         self.effects.append(WaitForAnyone())
 
-    def finish(self, winners: list[str]) -> None:
+    def finish(self, winners: list[str], scores: Mapping[str, int] | None = None) -> None:
         self.cancel_timers()
         if self.live:
             self.close_race()
-        self.effects.append(Finish(list(winners)))
+        scores = scores or {}
+        least = min(scores.values(), default=0)
+        everyones = {player: round(scores.get(player, least)) for player in self.lineup.players}
+        self.effects.append(Finish(list(winners), everyones))

@@ -43,6 +43,7 @@ class RoomSettings(Settings):
     display: Literal["tv", "phones"] = Field(
         "tv", description="Where live cards show. `tv` holds only while a big screen is showing."
     )
+    seating: Literal["stay", "rotate", "cup"] = Field("stay", description="For more guests than seats.")
     language: Language = Field(
         "en", exclude_if=is_english, description="Of the built-in deck and the bots. Left out if `en`."
     )
@@ -112,6 +113,23 @@ class LessonView(Model):
     starts_in_ms: int | None = Field(description="Null until the countdown begins.")
 
 
+class Standing(Model):
+    id: str
+    games: int = Field(description="Games played to their end.")
+    wins: int
+    name: str | None = Field(None, exclude_if=not_, description="Only for someone who has left.")
+
+
+class Heat(Model):
+    """One game of a cup."""
+
+    round: int
+    final: bool
+    players: list[str]
+    winners: list[str] = Field(default_factory=list)
+    played: bool = False
+
+
 class RoomView(Message):
     """Who is here and how the room is set."""
 
@@ -138,6 +156,16 @@ class RoomView(Message):
     lesson: LessonView | None = Field(None, exclude_if=not_)
     owner: str | None = Field(None, exclude_if=not_, description="Whose room it is, while another hosts.")
     removed: int = Field(0, exclude_if=not_, description="How many devices are barred.")
+    standings: list[Standing] = Field(
+        default_factory=list, description="Everyone who has played, best first."
+    )
+    up_next: list[str] = Field(
+        default_factory=list,
+        description="Who plays the next game, as far as is known. With `stay`, the queue.",
+    )
+    bracket: list[Heat] = Field(default_factory=list, description="A cup's games, as far as they are known.")
+    champions: list[str] = Field(default_factory=list, description="From a cup's end until the next game.")
+    host_plays: bool = Field(True, exclude_if=bool, description="Left out if true.")
     room_clock: bool = Field(
         False, exclude_if=not_, description="Taps carry `at_us`, with or without a TV. Left out if false."
     )
@@ -219,6 +247,31 @@ class Photo(Message):
     too_close: bool = Field(False, exclude_if=not_)
 
 
+class Placed(Message):
+    """Answers `race_along`: at once for a foul, and otherwise when the table's race is over."""
+
+    type: Literal["placed"] = "placed"
+    flip: int
+    score_us: int
+    foul: str | None
+    place: int | None = Field(description="Among the players' taps; null for a foul.")
+    margin_us: int | None = Field(description="Behind the quickest player, so negative when ahead.")
+    points: int = Field(description="The sender's total.")
+
+
+class SidelineScore(Model):
+    id: str
+    points: int = 0
+    best_us: int | None = None
+
+
+class SidelineBoard(Message):
+    """The best ten of those who have raced along. Sent on joining, and at most once a second."""
+
+    type: Literal["sideline"] = "sideline"
+    leaders: list[SidelineScore]
+
+
 class Synced(Message):
     type: Literal["synced"] = "synced"
     sent_us: int
@@ -261,5 +314,6 @@ def error_for(refusal: Refusal) -> Error:
 
 ROOM_EVENTS: tuple[type[Message], ...] = (
     *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
+    *(Placed, SidelineBoard),
     Notice,
 )

@@ -140,7 +140,7 @@ class Arrange(Message):
     """Host, between games: the seat order, and who starts."""
 
     type: Literal["arrange"] = "arrange"
-    order: Annotated[list[Id], Field(max_length=64)] | None = None
+    order: Annotated[list[Id], Field(max_length=256)] | None = None
     first: Id | None = None
 
 
@@ -229,6 +229,24 @@ class ChooseScreen(Message):
     id: Id | None
 
 
+class Bench(Message):
+    """Host, between games: sends a player to the back of the queue."""
+
+    type: Literal["bench"] = "bench"
+    id: Id
+
+
+class RaceAlong(Message):
+    """From a guest with no seat: a tap that never touches the game. Answered by `placed`."""
+
+    type: Literal["race_along"] = "race_along"
+    flip: Count
+    action: Id
+    seat: Id | None = Field(None, description="The player whose part it takes. Null is whichever fits.")
+    reaction_us: float | None = None
+    at_us: float | None = None
+
+
 RESERVED_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
@@ -237,6 +255,6 @@ RESERVED_REQUESTS: tuple[type[Message], ...] = (
 """No game's move may have the type of one of these. This list never grows."""
 ROOM_REQUESTS: tuple[type[Message], ...] = (
     *RESERVED_REQUESTS,
-    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen),
+    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen, Bench, RaceAlong),
 )
 """A game's move of the same type hides a later request, so that adding one breaks no game."""

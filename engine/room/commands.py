@@ -13,7 +13,7 @@ from buzzroom.engine.match.records import usual_us
 from buzzroom.engine.messages import requests
 from buzzroom.engine.messages.base import Message, Refusal, Settings
 from buzzroom.engine.messages.events import CloseCode, DeckInUse, Synced
-from buzzroom.engine.room import decks, door, names, roster, seating, settings
+from buzzroom.engine.room import decks, door, roster, seating, settings
 from buzzroom.engine.room.lesson import LONGEST_LESSON_US, Lesson
 from buzzroom.engine.room.outbox import Outbox
 from buzzroom.engine.room.state import Member, RoomState
@@ -112,7 +112,16 @@ def _sit(context: Context, sit: requests.Sit) -> None:
     if context.changed:
         if sender.role == "player":
             context.check_between_games()
-        sender.role, sender.queued = "spectator", sit.seated
+        seating.send_to_queue(context.state, sender)
+        sender.queued = sit.seated
+
+
+def _bench(context: Context, bench: requests.Bench) -> None:
+    member = context.member(bench.id)
+    if member.bot or member.left or not (member.role == "player" or member.queued):
+        raise Refusal("no_such_player", "Only a person who has a seat or waits for one can be benched.")
+    seating.send_to_queue(context.state, member)
+    member.benched = True
 
 
 def _sync(context: Context, sync: requests.Sync) -> None:
@@ -163,7 +172,8 @@ def _start(context: Context, start: requests.Start) -> None:
     if state.lesson:
         state.lesson.count_down(state.now_us)
     elif state.settings.lesson and state.settings.pace == "party" and state.game not in state.taught:
-        context.match.check(*_game_to_start(context))
+        with seating.next_table(state, context.kind):
+            context.match.check(*_game_to_start(context))
         context.match.end()
         state.lesson = Lesson(context.upload, state.now_us + LONGEST_LESSON_US)
     else:
@@ -173,8 +183,11 @@ def _start(context: Context, start: requests.Start) -> None:
 def start_game(context: Context) -> None:
     state, first_entry = context.state, context.state.journal.length
     mixed_in = context.upload if state.deck and state.deck.mixed else None
-    context.match.start(*_game_to_start(context), mixed_in or Deck())
+    with seating.next_table(state, context.kind):
+        context.match.start(*_game_to_start(context), mixed_in or Deck())
     state.members = [member for member in state.members if not member.left]
+    for member in state.members:
+        member.benched = False
     state.journal.game_starts.append(first_entry)
 
 
@@ -216,6 +229,8 @@ def _pause(context: Context, pause: requests.Pause) -> None:
 def _configure(context: Context, configure: requests.Configure) -> None:
     before = context.state.game
     settings.choose(context.state, context.games, configure.game or before, configure.settings)
+    if context.state.settings.seating != "cup":
+        context.state.cup = None
     if context.state.game != before:
         context.state.lesson = None
         context.match.end()
@@ -272,6 +287,7 @@ def _remove(context: Context, remove: requests.Remove) -> None:
         context.check_not_standing_in()
     context.outbox.dismiss(member.id, CloseCode.REMOVED, Refusal(*door.REMOVED))
     door.keep_out(context.state, member)
+    context.state.standings.pop(member.id, None)
     roster.depart(context.state, member, context.match.holds(member.id))
 
 
@@ -320,9 +336,7 @@ def _add_bot(context: Context, add: requests.AddBot) -> None:
     state, most = context.state, context.kind.max_players
     if len(state.players) >= most:
         raise Refusal("table_full", f"{context.kind.title} seats at most {most}.", most=most)
-    taken, team = {member.name for member in state.members}, seating.team_for_newcomer(state)
-    bot = roster.add(state, names.bot_name(taken, state.settings.language), "player")
-    bot.bot, bot.team = add.level, team
+    seating.add_bot(state, add.level)
 
 
 def _handicap(context: Context, handicap: requests.Handicap) -> None:
@@ -363,6 +377,7 @@ COMMANDS: dict[type[Message], Command] = {
     requests.Configure: Command(_configure, host_only=True, between_games=True),
     requests.UseDeck: Command(_use_deck, host_only=True, between_games=True),
     requests.Arrange: Command(_arrange, host_only=True, between_games=True),
+    requests.Bench: Command(_bench, host_only=True, between_games=True),
     requests.AddBot: Command(_add_bot, host_only=True, between_games=True),
     requests.DealTeams: Command(_deal_teams, host_only=True, between_games=True),
 }

@@ -9,7 +9,7 @@ from buzzroom.engine.messages.events import CloseCode, RoomView, error_for
 from buzzroom.engine.room.state import RoomState
 from buzzroom.engine.scoring import Lag
 
-_NO_AUDIENCE = dict.fromkeys(("spectators", "screens"), ())
+_NO_AUDIENCE = dict.fromkeys(("spectators", "screens", "up_next", "bracket"), ())
 
 
 @dataclass(slots=True)

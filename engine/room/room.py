@@ -11,7 +11,7 @@ from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Message, Refusal
 from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome, error_for
-from buzzroom.engine.messages.requests import Painted, Pass, Sync, Tap
+from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, Sync, Tap
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room import roster, screens, seating, settings, snapshot
 from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed, start_game
@@ -28,6 +28,8 @@ from buzzroom.engine.room.inputs import (
 )
 from buzzroom.engine.room.journal import Journal
 from buzzroom.engine.room.outbox import Connection, Outbox, Output
+from buzzroom.engine.room.scorekeeper import RoomScorekeeper
+from buzzroom.engine.room.sideline import Sideline
 from buzzroom.engine.room.snapshot import Snapshot
 from buzzroom.engine.room.state import Member, RoomState, digest
 from buzzroom.engine.room.views import lineup_of, room_view
@@ -67,7 +69,8 @@ class Room:
         self._config, self.state = config, stored.room
         self._outbox = Outbox(self.state)
         lineup = lineup_of(self.state, self.state.members, tv=None)
-        self.match = Match(stored.match, stored.game, lineup, self._outbox, self.state)
+        self.match = Match(stored.match, stored.game, lineup, self._outbox, RoomScorekeeper(self.state))
+        self._sideline = Sideline(self.state, self.match, self._outbox)
         self._grades: dict[str, LinkGrade] = {}
         self._held: list[Input] = []
         """The request that waits for a deck, and the inputs behind it."""
@@ -137,7 +140,8 @@ class Room:
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
         lesson_us = self.state.lesson.due_us if self.state.lesson else None
-        deadlines = [us for us in (self.match.deadline_us(), self._wait_us, lesson_us) if us is not None]
+        due_us = (self.match.deadline_us(), self._wait_us, lesson_us, self._sideline.board_due_us)
+        deadlines = [us for us in due_us if us is not None]
         return min(deadlines) if deadlines and not self._held else None
 
     @property
@@ -207,7 +211,10 @@ class Room:
             message = self._parse(said)
             command = COMMANDS.get(type(message))
             if command is None:
-                self.match.take(sender.id, message, said.stamp)
+                if isinstance(message, RaceAlong):
+                    self._sideline.take(sender.id, message, said.stamp)
+                else:
+                    self.match.take(sender.id, message, said.stamp)
                 return False
             context = self._context(sender)
             command.check(context)
@@ -229,7 +236,7 @@ class Room:
     def _admit(self, arrived: Arrived) -> bool:
         state, join, token = self.state, arrived.join, arrived.fresh_token
         can_play = join.role == "player" and bool(self._kind.actions or not join.keyboard)
-        has_seat = can_play and len(state.players) < self.match.capacity(self._kind)
+        has_seat = can_play and len(state.players) < seating.open_seats(state, self._kind, self.match)
         try:
             member = roster.admit(state, join, token, self._config.max_watchers, has_seat, self._running_game)
         except Refusal as refusal:
@@ -252,7 +259,7 @@ class Room:
             elif match.send_views():
                 changed = not all(map(match.holds, self._leavers))
             elif not match.step():
-                return
+                return self._sideline.settle()
 
     def _run_lesson(self) -> bool:
         """Begins the countdown, or after it the game, if it is time. Says whether it did."""
@@ -296,10 +303,14 @@ class Room:
         self._announced_revision = match.revision
         match.seat(lineup_of(state, state.members, tv), outbox.lags, newcomers)
         self._send_grades(again=bool(newcomers))
+        self._sideline.show(newcomers)
 
     def _seat(self) -> None:
         seating.fill_seats(self.state, self._kind, self.match)
+        host = self.state.host
         roster.choose_host(self.state)
+        if self.state.host != host and not self._kind.host_plays:
+            seating.fill_seats(self.state, self._kind, self.match)
 
     def _check_attendance(self) -> None:
         people = [member for member in self.state.players if not member.bot and not member.left]

@@ -48,8 +48,14 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     room, latest = stored["room"], stored["latest"]
     journal = room | {"length": latest["journal_length"], "space": latest["journal_space"]}
     chances = {name: room[name] | {"draws": latest[name]} for name in ("chance", "jitter")}
+    # It counted wins and no games, so those who have won are known to have played only so many.
+    standings = {
+        member["id"]: {"games": wins, "wins": wins}
+        for member in room.get("members", ())
+        if (wins := member.get("wins"))
+    }
     return {
-        "room": room | {"now_us": latest["now_us"], "journal": journal},
+        "room": room | {"now_us": latest["now_us"], "journal": journal, "standings": standings},
         "match": room | room.get("play", {}) | latest | chances,
         "game": stored["game"],
     }

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from buzzroom.engine.messages.events import DeckInUse, RoomSettings
+from buzzroom.engine.messages.events import DeckInUse, RoomSettings, SidelineScore
 from buzzroom.engine.messages.requests import BotLevel, Role
+from buzzroom.engine.room.cup import Cup
 from buzzroom.engine.room.journal import Journal
 from buzzroom.engine.room.lesson import Lesson
 
@@ -30,6 +31,8 @@ class Member:
     """Gone, or away for so long that nobody waits for them."""
     left: bool = False
     queued: bool = False
+    benched: bool = False
+    """Last in the queue for the next game, whatever their turn."""
     bot: BotLevel | None = None
     keyboard: bool = False
     joined_in_game: int = 0
@@ -54,6 +57,15 @@ class Member:
     def present(self) -> bool:
         """A connected person, as opposed to a bot."""
         return self.away_since_us is None and self.bot is None
+
+
+@dataclass(slots=True)
+class Tally:
+    games: int = 0
+    wins: int = 0
+    last_game: int = 0
+    name: str | None = None
+    """For after they have left. A bot has none."""
 
 
 @dataclass(slots=True)
@@ -86,6 +98,10 @@ class RoomState:
     """The games whose lesson this room has had."""
     lesson: Annotated[Lesson | None, Field(exclude=True)] = None
     deck: DeckInUse | None = None
+    standings: dict[str, Tally] = field(default_factory=dict)
+    last_winners: list[str] = field(default_factory=list)
+    cup: Cup | None = None
+    sideline: dict[str, SidelineScore] = field(default_factory=dict)
     now_us: int = 0
 
     @property
@@ -111,7 +127,3 @@ class RoomState:
     def note_reaction(self, player: str, reaction_us: int) -> None:
         if member := self.member(player):
             member.reactions_us = [*member.reactions_us, reaction_us][-RECENT_REACTIONS:]
-
-    def note_win(self, winners: list[str]) -> None:
-        for member in self.members:
-            member.wins += member.id in winners

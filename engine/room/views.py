@@ -5,7 +5,7 @@ from buzzroom.engine.match import records
 from buzzroom.engine.match.lineup import Lineup, Person
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.messages.events import Player, RoomView, Spectator
-from buzzroom.engine.room import settings
+from buzzroom.engine.room import settings, standings, turns
 from buzzroom.engine.room.roster import claim_of
 from buzzroom.engine.room.state import Member, RoomState
 
@@ -55,6 +55,11 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
         owner=None if state.owner == state.host else state.owner,
         removed=len(state.removed_devices),
         room_clock=kind.room_clock,
+        host_plays=kind.host_plays,
+        standings=standings.view(state),
+        up_next=turns.up_next(state, kind, match.is_running),
+        bracket=turns.bracket(state, kind, match.is_running),
+        champions=state.cup.champions if state.cup else [],
     )
 
 

@@ -27,6 +27,7 @@ HOST_REQUESTS = (
     "give_seat",
     "make_host",
     "handicap",
+    "bench",
 )
 
 
@@ -65,6 +66,7 @@ class Evening(Generic[G]):
         self._secrets, self._invariant = secrets, invariant
         self.luck = luck = Chance(f"chaos:{seed}")
         choices = setting_choices(game) | {"pace": ["party", "instant"], "timing": ["friendly", "strict"]}
+        choices.setdefault("seating", ["stay", "rotate", "cup"])
         self.playtest = self.open_room(
             game, seed, {name: luck.choice(each) for name, each in choices.items()}
         )
@@ -76,7 +78,7 @@ class Evening(Generic[G]):
 
     def open_room(self, game: type[G], seed: int, settings: Json) -> Playtest[G]:
         players = self.luck.between(max(game.min_players, 1), min(game.max_players, game.min_players + 4))
-        return Playtest(game, players, seed=str(seed), **settings)
+        return Playtest(game, players + (not game.host_plays), seed=str(seed), **settings)
 
     @property
     def here(self) -> list[Guest]:
@@ -169,12 +171,16 @@ class Evening(Generic[G]):
         view = guest.latest.get("game", {})
         if kind.actions and luck.fraction() < (0.6 if view.get("live") else 0.1):
             action, flip = luck.choice(kind.actions), view.get("flip", 0)
-            self.say(guest, {"type": luck.choice(["tap", "tap", "pass"]), "flip": flip, "action": action})
+            deed = luck.choice(["tap", "tap", "tap", "pass", "race_along"])
+            self.say(guest, {"type": deed, "flip": flip, "action": action})
         elif kind.moves and luck.fraction() < 0.9:
             schema = adapter(luck.choice(kind.moves)).json_schema()
             self.say(guest, invent(schema, [view, [player["id"] for player in guest.room["players"]]], luck))
         else:
-            self.say(guest, {"type": luck.choice(["sit", "showing"]), "visible": True})
+            self.say(
+                guest,
+                {"type": luck.choice(["sit", "showing"]), "visible": True, "seated": luck.fraction() < 0.8},
+            )
 
     def say(self, guest: Guest, message: Json) -> None:
         if message["type"] == "tap":

@@ -106,7 +106,7 @@ class Playtest(Generic[G]):
         self.guests: dict[int, Guest] = {}
         self.journal: list[Json] = []
         self.stored = self.room.save().snapshot
-        count = game.min_players if players is None else players
+        count = game.min_players + (not game.host_plays) if players is None else players
         self.players = [
             self.join(self.name_of(n), host_token=None if n else HOST_TOKEN) for n in range(count)
         ]

@@ -19,7 +19,9 @@ def slots_by_key(catalogue: Path) -> dict[str, set[str]]:
 
 
 @pytest.mark.parametrize("language", ["es", "de"])
-@pytest.mark.parametrize("folder", ["locales", "games/caper/locales", "games/showdown/locales"])
+@pytest.mark.parametrize(
+    "folder", ["locales", *(f"games/{game.name}/locales" for game in sorted(WEB.glob("games/*")))]
+)
 def test_a_translation_has_every_text_with_the_same_slots(folder: str, language: str) -> None:
     assert slots_by_key(WEB / folder / f"{language}.json") == slots_by_key(WEB / folder / "en.json")
 

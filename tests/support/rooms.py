@@ -3,6 +3,7 @@
 import json
 
 from buzzroom.engine import MS, Deck, testing
+from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.games.caper.game import Caper
 from buzzroom.engine.games.caper.table import Seat, Table
 from buzzroom.engine.games.showdown.game import Showdown
@@ -13,7 +14,7 @@ from buzzroom.engine.room.room import RoomConfig
 from buzzroom.engine.scoring import Lag
 from buzzroom.engine.testing.playtest import HOST_TOKEN as HOST_TOKEN
 
-GAMES = {"caper": Caper, "showdown": Showdown}
+GAMES = {"caper": Caper, "showdown": Showdown, "buzzer": Buzzer}
 
 
 def deck_of(challengers=300, twists=300, contests=60):

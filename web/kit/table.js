@@ -4,7 +4,7 @@ import { buzzer } from "../ui/buzzer.js";
 import { h } from "../ui/dom.js";
 import { paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
-import { nameOf, player } from "../ui/player.js";
+import { nameOf, player, teamName } from "../ui/player.js";
 import { sendDraft } from "./draft-sender.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -28,6 +28,7 @@ export function stillTable(state, roster, view, verdict) {
     viewAgeMs: 0,
     verdictAgeMs: 0,
     player: (id) => player(t, roster, id, state.keysOf(id)),
+    team: (team) => teamName(t, team),
     photoFinish: () => photoFinish(words, room, verdict, name),
     draft: () => ({ value: "", field: {}, set() {} }),
     paged: (list) => paged(t, list),

@@ -96,6 +96,11 @@ export class Session {
     return this.room?.host === this.you;
   }
 
+  /** Whether this is the host of a game that its host does not play. */
+  get onlyHosts() {
+    return this.isHost && this.room?.host_plays === false;
+  }
+
   /** Whether this is the only person at a table of bots. */
   get isAlone() {
     return this.role === "player" && !!this.room?.players.every(({ id, bot }) => bot || id === this.you);
@@ -199,6 +204,7 @@ export class Session {
     if (room.phase === "lobby") this.catchingUp = false;
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
     this.race.onRoomClock = room.tv !== null || !!room.room_clock;
+    this.race.isSpoken = !!room.room_clock;
     this.room = room;
     this.roomAtMs = this.device.nowMs();
     this.changed("room");

@@ -118,10 +118,18 @@ const hasBots = ({ modules }, game) => modules.get(game.name)?.bots;
 
 /** @param {State} state @param {GameInfo} game */
 function askToHost(state, game) {
-  const { t, display } = state;
+  const { t, words, display } = state;
+  /** A game may have its own words for a way. @param {string} key */
+  const text = (key) => words.optional(`${game.name}.${key}`) ?? t(key);
   /** @param {string} value @param {import("../ui/art.js").IconName} picture */
   const way = (value, picture) =>
-    h("button.way", { value }, icon(picture), h("b", t(`host.${value}`)), h("span", t(`host.${value}.note`)));
+    h(
+      "button.way",
+      { value },
+      icon(picture),
+      h("b", text(`host.${value}`)),
+      h("span", text(`host.${value}.note`)),
+    );
   display.openDialog(t("home.hostGame", { game: game.title }), () =>
     form(
       (values) => host(state, game, values),

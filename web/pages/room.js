@@ -57,7 +57,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       // A game that begins needs its players and its screen. Anyone else may go on with what they are doing.
       if (
         opened !== openedBefore &&
-        session.role !== "spectator" &&
+        (session.role !== "spectator" || session.onlyHosts) &&
         (room.lesson || room.phase === "playing")
       ) {
         state.replay = state.practice = null;
@@ -66,7 +66,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       openedBefore = opened;
       device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
       skipIfLearnt(state);
-    } else if (change === "verdict" && verdict) soundVerdict(state, verdict);
+    } else if (change === "verdict" && verdict && !state.game?.ownSounds) soundVerdict(state, verdict);
     else if (change === "notice")
       display.notify(state.t("notice", { text: session.notice }), ANNOUNCEMENT_MS);
     else if (change === "error" && error && !MERELY_LATE.includes(error.code))
@@ -174,7 +174,7 @@ function bar(state) {
     "header.bar",
     h("h1.unseen", `Buzzroom: ${info.title}`),
     session.role === "screen" ? logo() : player(t, session, session.you),
-    session.role === "spectator" && h("span.mark", t("bar.watching")),
+    session.role === "spectator" && h("span.mark", t(session.onlyHosts ? "mark.host" : "bar.watching")),
     h("div.banner", { role: "status" }, banner && h("p", banner)),
     !room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code)),
     game?.help && iconButton("help", t("help"), () => openHelp(state)),

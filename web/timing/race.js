@@ -6,6 +6,8 @@ import { clockGapMs, jumpedSince } from "./clock.js";
 // A press reaches the page some milliseconds after its own time stamp.
 const INPUT_QUEUE_MS = 30;
 const FRAME_MS = 16;
+// Hammering stays under the server's limit on messages.
+const REPEAT_MS = 50;
 
 /**
  * @typedef {Wire.GameView & {flip?: number, live?: boolean}} RacingView
@@ -29,6 +31,9 @@ export class Race {
     this.reveals = [];
     /** In TV play, or if the game asks for it, presses are timed on the room's clock and not from a paint. */
     this.onRoomClock = false;
+    /** The cue is a voice, which needs no view: every press is sent with its time, and the server judges it. */
+    this.isSpoken = false;
+    this.sentAtMs = -Infinity;
     this.cancelPass = () => {};
   }
 
@@ -85,7 +90,8 @@ export class Race {
   /** @param {string} action @param {number} atMs When the press happened. */
   tap(action, atMs) {
     const reveal = this.reveals.find((each) => (this.shownMs(each) ?? Infinity) <= atMs);
-    if (!reveal || reveal.tapped) return;
+    if (!reveal || (reveal.tapped && !(this.isSpoken && atMs - this.sentAtMs >= REPEAT_MS))) return;
+    this.sentAtMs = atMs;
     const { flip } = reveal;
     const timing = this.timing(reveal, atMs);
     // After the verdict a tap decides nothing, but it still earns its bar in the photo finish.
@@ -120,7 +126,7 @@ export class Race {
 
   /** @param {Reveal} reveal @param {number} atMs @returns {{reaction_us?: number, at_us?: number}} */
   timing(reveal, atMs) {
-    if (!this.trusts(reveal)) return {};
+    if (!(this.isSpoken || this.trusts(reveal))) return {};
     if (this.onRoomClock) return { at_us: this.clock.roomUs(atMs) };
     return { reaction_us: Math.round((atMs - (reveal.paintedMs ?? atMs)) * 1000) };
   }

@@ -7,11 +7,12 @@ const FLASH = [{ transform: "translateY(5px) scale(.97)", filter: "brightness(1.
 /** @param {{t: Kit["t"], speaker: import("./speaker.js").Speaker,
  *   presses: import("../timing/presses.js").PressClock}} state
  * @param {string} action @param {BuzzerLook} look @param {(action: string, atMs: number) => void} press */
-export function buzzer({ t, speaker, presses }, action, { label, key, icon }, press) {
+export function buzzer({ t, speaker, presses }, action, { label, key, icon, pressed }, press) {
   /** @param {Event} event @param {number} [stampMs] */
   function fire(event, stampMs = event.timeStamp) {
     press(action, presses.timeOf(stampMs));
     speaker.play("buzz");
+    pressed?.();
     /** @type {Element} */ (event.currentTarget).animate(FLASH, 220);
   }
   const refuse = (/** @type {Event} */ event) => event.preventDefault();

@@ -16,7 +16,9 @@ export function player(t, roster, id, keys = []) {
   const grade = roster.grades[id];
   const marks = [
     teamMark(t, seat?.team),
-    seat?.held ? mark("bot", t("mark.held")) : away && h("span.mark", t("mark.away")),
+    seat?.held && roster.room?.host_plays !== false
+      ? mark("bot", t("mark.held"))
+      : away && h("span.mark", t("mark.away")),
     grade && grade !== "good" && mark(grade, t(`mark.${grade}`)),
     !!seat?.handicap_ms && h("span.mark", { title: t("seats.handicap") }, `+${seat.handicap_ms}\u00a0ms`),
     keys.map(({ key, job }) => h("span.mark.key", h("kbd", key), job)),
@@ -41,6 +43,14 @@ export function teamMark(t, team) {
   const props = { role: "img", "aria-label": label, title: label, vars: { team: teamColour(team) } };
   return h("span.mark.team", props, icon("flag"), team);
 }
+
+/** @param {Kit["t"]} t @param {number} team */
+export const teamName = (t, team) =>
+  h(
+    "span.player",
+    h("span.flag", { vars: { team: teamColour(team) } }, icon("flag")),
+    h("span.name", t("team", { team })),
+  );
 
 /** @param {Wire.RoomView} room @param {string} id */
 export const teamOf = ({ players }, id) => players.find((each) => each.id === id)?.team;

@@ -1,7 +1,6 @@
 // Synthesised sounds and vibration. Every reveal sounds the same, so none gives away a challenge.
 
-/** Each tune's notes in hertz follow one another. @type {Record<Sound,
- *   {wave: OscillatorType, notes: number[], noteS: number, shakeMs?: number[]}>} */
+/** @type {Record<Sound, Tune>} */
 const TUNES = {
   flip: { wave: "triangle", notes: [520, 780], noteS: 0.03 },
   buzz: { wave: "square", notes: [220], noteS: 0.1, shakeMs: [25] },
@@ -39,11 +38,11 @@ export class Speaker {
     this.changed();
   }
 
-  /** @param {Sound} sound */
+  /** @param {Sound | Tune} sound */
   play(sound) {
     const { audio, muted } = this;
     if (muted || audio?.state !== "running") return;
-    const { wave, notes, noteS, shakeMs } = TUNES[sound];
+    const { wave, notes, noteS, shakeMs } = typeof sound === "string" ? TUNES[sound] : sound;
     // eslint-disable-next-line no-restricted-properties, no-restricted-syntax -- an iPhone just does not shake
     if (shakeMs) navigator.vibrate?.(shakeMs);
     for (const [index, frequency] of notes.entries()) {

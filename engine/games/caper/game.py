@@ -112,7 +112,7 @@ class Caper(Game):
         self.voids = 0
         self._await_flip(stage, FOUL_REST_US if foul else REST_US)
         if winners:
-            stage.finish(winners)
+            stage.finish(winners, {seat.id: -len(seat.deck + seat.pile) for seat in self.table.seats})
 
     def interrupt(self, stage: Stage, tapped: bool) -> None:
         if tapped or challenge(self.table.tops()):

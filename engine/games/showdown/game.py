@@ -406,7 +406,7 @@ class Showdown(Game):
         ]
         capped = table.max_rounds is not None and played >= table.max_rounds
         if capped or not (newcomers or table.rounds(played, gone) > played):
-            stage.finish(table.leaders(gone))
+            stage.finish(table.leaders(gone), {player: seat.trophies for player, seat in table.seats.items()})
             return
         table.discard(self.round)
         table.reseat(newcomers, gone)

@@ -6,6 +6,7 @@ scripts/test tests/engine/room/test_simulation.py --evenings 1 --first-evening S
 
 import pytest
 
+from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.games.caper.cards import cards_for
 from buzzroom.engine.games.caper.game import Caper
 from buzzroom.engine.games.showdown.game import Showdown
@@ -28,7 +29,11 @@ def secrets(game, viewer):
     return [text for pile in table.piles.values() for text in pile.texts if text not in known]
 
 
-def every_card_is_in_one_place(game):
+def everything_is_in_one_place(game):
+    if isinstance(game, Buzzer):
+        sides = [buzz.side for buzz in game.question.buzzes]
+        assert len(sides) == len(set(sides)) and set(sides) <= set(game.sides.values())
+        return
     if isinstance(game, Caper):
         seats = game.table.seats
         assert sorted("".join(seat.deck + seat.pile for seat in seats)) == sorted(cards_for(len(seats)))
@@ -40,16 +45,31 @@ def every_card_is_in_one_place(game):
 
 
 class Evening(chaos.Evening):
-    """The kit's evening, with both games on offer, small decks, and a game that must come to its end."""
+    """The kit's evening, with every game on offer, small decks, and a game that must come to its end."""
 
     def __init__(self, seed):
-        super().__init__((Caper, Showdown)[seed % 2], seed, secrets, every_card_is_in_one_place)
+        super().__init__((Caper, Showdown, Buzzer)[seed % 3], seed, secrets, everything_is_in_one_place)
 
     def open_room(self, game, seed, settings):
         deck = deck_of(*self.luck.choice([(28, 28, 7), (90, 90, 20)]))
         settings |= {"timing": self.luck.choice(["friendly", "strict", "arrival"])}
         settings |= {"laps": self.luck.choice([1, 1, 2])} if game is Showdown else {}
-        return Night(game.name, self.luck.between(3, 7), str(seed), deck, **settings)
+        return Night(
+            game.name, self.luck.between(3, 7 if game is Showdown else 9), str(seed), deck, **settings
+        )
+
+    def play_as_bot(self, guest):
+        """Buzzer has no bot, so here a guest buzzes, or the host moves the quiz on."""
+        if guest.room["game"] != "buzzer":
+            return super().play_as_bot(guest)
+        host = next((each for each in self.here if each.id == guest.room["host"]), guest)
+        if guest.game["live"] and self.luck.fraction() < 0.6:
+            at_us = self.playtest.now_us
+            self.say(guest, {"type": "tap", "flip": guest.game["flip"], "action": "buzz", "at_us": at_us})
+        else:
+            deed = self.luck.choice(["rule" if guest.game["answering"] else "open"] * 5 + ["undo"])
+            self.say(host, {"type": deed, "right": self.luck.fraction() < 0.4})
+        return True
 
     def check(self):
         super().check()
@@ -69,6 +89,11 @@ class Evening(chaos.Evening):
         stayer = night.resume(seated[0]) if seated else night.join(role="screen")
         night.wait(s=20)
         stayer.say("pause", paused=False)
+        if stayer.room["game"] == "buzzer":
+            # Only its host ends a quiz, and it waits while none of its players is there.
+            night.join("Sam")
+            night.by_id(stayer.room["host"]).say("pause", paused=False)
+            night.by_id(stayer.room["host"]).say("finish")
         for _ in range(20_000):
             if stayer.room["phase"] != "playing":
                 return

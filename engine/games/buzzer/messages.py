@@ -1,0 +1,110 @@
+"""Buzzer's settings, moves and view. A side is a team, or a player who is in none."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool, StrictInt
+
+from buzzroom.engine import GameView, Message, Model, Settings
+
+MOST_POINTS = 1_000_000
+
+Side = Annotated[str, Field(max_length=32)]
+Worth = Annotated[StrictInt, Field(ge=1, le=10_000)]
+AnswerSeconds = Annotated[StrictInt, Field(ge=0, le=600)]
+
+
+class BuzzerSettings(Settings):
+    worth: Worth = Field(1, examples=[1, 2, 5, 10, 100], description="The points for a right answer.")
+    penalty: bool = Field(False, description="A wrong answer loses what the question is worth.")
+    answer_s: AnswerSeconds = Field(0, examples=[0, 5, 10, 20, 30], description="0 is no answer timer.")
+
+
+class Open(Message):
+    """Host: opens the buzzers."""
+
+    type: Literal["open"] = "open"
+
+
+class Rule(Message):
+    """Host: says whether the answer was right."""
+
+    type: Literal["rule"] = "rule"
+    right: StrictBool
+    id: Side | None = Field(None, description="Whose answer it was. It is refused if another is answering.")
+
+
+class Close(Message):
+    """Host: ends a question that nobody knows."""
+
+    type: Literal["close"] = "close"
+
+
+class Undo(Message):
+    """Host: takes back the last `open`, `rule`, `close` or `set_score`."""
+
+    type: Literal["undo"] = "undo"
+
+
+class Adjust(Message):
+    """Host: changes the settings that are named, for this question and those after it."""
+
+    type: Literal["adjust"] = "adjust"
+    worth: Worth | None = None
+    penalty: StrictBool | None = None
+    answer_s: AnswerSeconds | None = None
+
+
+class SetScore(Message):
+    """Host: changes a side's score."""
+
+    type: Literal["set_score"] = "set_score"
+    id: Side
+    points: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS)
+
+
+class Finish(Message):
+    """Host: ends the game. The highest score wins."""
+
+    type: Literal["finish"] = "finish"
+
+
+Move = Open | Rule | Close | Undo | Adjust | SetScore | Finish
+
+
+class Place(Model):
+    """A side's place in the buzz order."""
+
+    id: str
+    by: str = Field(description="Who pressed.")
+    behind_us: int | None = Field(description="After the first press since the buzzers opened; null for it.")
+
+
+class Award(Model):
+    """A change to a score."""
+
+    number: int = Field(description="Counts the game's awards.")
+    reason: Literal["right", "wrong", "set_score", "undo"]
+    id: str
+    points: int
+
+
+class BuzzerView(GameView):
+    flip: int
+    live: bool = Field(description="Buzzes count. It stays true while someone answers.")
+    question: int = Field(description="The number of the present or the last question; 0 at the start.")
+    asking: bool = Field(description="The question is not over.")
+    answering: str | None
+    line: list[str] = Field(description="Who is behind them, in order.")
+    order: list[Place] = Field(description="Every buzz on this question. It stays until the next one opens.")
+    out: list[str] = Field(description="Who answered this question wrongly.")
+    right: str | None = Field(description="Who answered it rightly.")
+    scores: dict[str, int]
+    teams: dict[str, list[str]] = Field(
+        description="The players of each side that is a team, such as `team2`."
+    )
+    worth: int
+    penalty: bool
+    answer_s: int
+    left_ms: int | None = Field(description="What remains of the answer timer. At 0 the host still rules.")
+    award: Award | None = Field(description="The last change to a score.")
+    can_undo: bool
