@@ -111,6 +111,8 @@ class Client:
         await self.close()
 
     def _keep(self, event: Message) -> None:
+        if isinstance(event, RoomView) and event.room_clock:
+            self._session.keep_room_clock()
         self._unread.append(event)
         self._news.set()
 

@@ -13,6 +13,10 @@ class RoomClock:
     def __init__(self) -> None:
         self._bounds_us: deque[tuple[int, int]] = deque(maxlen=SAMPLES_KEPT)
 
+    @property
+    def samples(self) -> int:
+        return len(self._bounds_us)
+
     def sample(self, answer: Synced, arrived_us: int) -> int:
         """Takes an answer in, and gives the room's time less ours."""
         self._bounds_us.append((answer.room_us - arrived_us, answer.room_us - answer.sent_us))

@@ -9,15 +9,27 @@ from urllib.parse import quote
 from buzzroom.client.clock import Alarm, now_us
 from buzzroom.client.decoding import decode
 from buzzroom.client.refused import Refused
+from buzzroom.client.room_clock import RoomClock
 from buzzroom.client.wire import Address, Wire
 from buzzroom.engine.messages.base import Message
-from buzzroom.engine.messages.events import CloseCode, Closing, Error, GameView, RoomView, Verdict, Welcome
-from buzzroom.engine.messages.requests import Join, Leave, Pass, Tap
+from buzzroom.engine.messages.events import (
+    CloseCode,
+    Closing,
+    Error,
+    GameView,
+    RoomView,
+    Synced,
+    Verdict,
+    Welcome,
+)
+from buzzroom.engine.messages.requests import Join, Leave, Pass, Sync, Tap
 
 JOIN_WAIT_S = 30
 SILENCE_S = 10
 BACKOFF_S = (0.1, 5.0)
 FINAL_CLOSE = 4000
+# As in the browser: a burst of probes after each welcome, and then a few.
+BURST_PROBES, BURST_GAP_S, PROBE_GAP_S = 16, 0.15, 2
 
 
 class Session:
@@ -50,6 +62,8 @@ class Session:
         self._on_event, self._on_break, self._decode = on_event, on_break, decoder
         self._wire: Wire | None = None
         self._keeper: asyncio.Task[None] | None = None
+        self._prober: asyncio.Task[None] | None = None
+        self._clock, self._probes_us = RoomClock(), set[int]()
         self._briefed = asyncio.Event()
         self._error: Error | None = None
         self._pass: Alarm | None = None
@@ -68,6 +82,11 @@ class Session:
         self._end(None)
         if self._wire:
             await self._wire.close()
+
+    def keep_room_clock(self) -> None:
+        """Measures the room's clock from now on. The answers to its own probes are no events."""
+        if self._prober is None and not self.ended.done():
+            self._prober = asyncio.create_task(self._probe())
 
     def drop(self, away_s: float) -> None:
         """Cuts the socket as a lost signal would, and resumes after this long."""
@@ -91,10 +110,18 @@ class Session:
         return True
 
     def tap(self, action: str, flip: int) -> bool:
-        """Taps, claiming the time since that reveal came in."""
+        """Taps, claiming the time since that reveal came in, or else the moment on the room's clock."""
+        if self.room and self.room.room_clock and self.room_offset_us is not None:
+            return self.send(Tap(flip=flip, action=action, at_us=now_us() + self.room_offset_us))
         revealed_us = self._reveal_time(flip)
         reaction_us = None if revealed_us is None else now_us() - revealed_us
         return self.send(Tap(flip=flip, action=action, reaction_us=reaction_us))
+
+    async def _probe(self) -> None:
+        while await self.seated.wait():
+            if self.send(Sync(sent_us=(sent_us := now_us()))):
+                self._probes_us.add(sent_us)
+            await asyncio.sleep(BURST_GAP_S if self._clock.samples < BURST_PROBES else PROBE_GAP_S)
 
     async def _enter(self) -> Wire:
         self._briefed.clear()
@@ -171,6 +198,8 @@ class Session:
     def _end(self, refusal: Refused | None) -> None:
         self.seated.clear()
         self._cancel_pass()
+        if self._prober:
+            self._prober.cancel()
         if not self.ended.done():
             self.ended.set_result(refusal)
 
@@ -181,6 +210,10 @@ class Session:
         kind = event.type
         if kind == "game" and isinstance(event, GameView):
             self._see(event, heard_us)
+        elif isinstance(event, Synced) and event.sent_us in self._probes_us:
+            self._probes_us.remove(event.sent_us)
+            self.room_offset_us = self._clock.sample(event, heard_us)
+            return
         elif isinstance(event, Closing):
             self._await_beat(event)
         elif isinstance(event, Verdict):
@@ -193,6 +226,7 @@ class Session:
                 self._briefed.set()
         elif isinstance(event, Welcome):
             self.id, self.token, self.room_offset_us = event.you, event.token, None
+            self._clock = RoomClock()
             self._join = self._join.model_copy(update={"token": event.token})
             self.revealed_us, self._earlier_reveal_us, self._is_catching_up = 0, 0, True
             self.seated.set()
