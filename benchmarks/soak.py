@@ -23,7 +23,14 @@ def soak(sizes: Sizes) -> Figures:
                 readings.append(read(server.pid))
 
         scenario = Scenario(
-            (server.url,), rooms, SEATS, sizes.soak_s, ramp_s=rooms / 20, drop_share=0.1, turnover_s=life_s
+            (server.url,),
+            rooms,
+            SEATS,
+            sizes.soak_s,
+            ramp_s=rooms / 20,
+            drop_share=0.1,
+            turnover_s=life_s,
+            keep_rooms=True,
         )
         report = run_load(scenario, note)
     warm = readings[len(readings) // 4 :]

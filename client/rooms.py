@@ -1,4 +1,4 @@
-"""Makes a room over HTTP."""
+"""Makes and deletes rooms over HTTP."""
 
 from collections.abc import Mapping
 
@@ -21,19 +21,29 @@ async def create_room(
     url: str, game: str, settings: Mapping[str, JsonValue] | None = None, key: str | None = None
 ) -> NewRoom:
     """Raises `Refused` if the server says no, and `ConnectionError` if there is no such server."""
-    try:
-        # No proxy from the environment: the room's sockets will not use one either.
-        async with httpx.AsyncClient(verify=tls_context(), trust_env=False, timeout=TIMEOUT_S) as http:
-            response = await http.post(
-                f"{url.rstrip('/')}/api/rooms",
-                json={"game": game, "settings": dict(settings or {})},
-                headers={KEY_HEADER: key} if key else {},
-            )
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ConnectionError(f"Could not reach {url}: {str(error) or type(error).__name__}") from error
-    if not response.is_success:
-        raise Refused.from_response(response.status_code, response.content)
+    response = await _request(
+        "POST", url, "rooms", key, json={"game": game, "settings": dict(settings or {})}
+    )
     try:
         return NewRoom.model_validate_json(response.content)
     except ValidationError:
         raise ConnectionError(f"{url} does not answer like a Buzzroom server.") from None
+
+
+async def delete_room(url: str, room: NewRoom, key: str | None = None) -> None:
+    await _request("DELETE", url, f"rooms/{room.code}", key, token=room.host_token)
+
+
+async def _request(
+    method: str, url: str, path: str, key: str | None, json: object = None, token: str | None = None
+) -> httpx.Response:
+    headers = ({KEY_HEADER: key} if key else {}) | ({"Authorization": f"Bearer {token}"} if token else {})
+    try:
+        # No proxy from the environment: the room's sockets will not use one either.
+        async with httpx.AsyncClient(verify=tls_context(), trust_env=False, timeout=TIMEOUT_S) as http:
+            response = await http.request(method, f"{url.rstrip('/')}/api/{path}", json=json, headers=headers)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise ConnectionError(f"Could not reach {url}: {str(error) or type(error).__name__}") from error
+    if not response.is_success:
+        raise Refused.from_response(response.status_code, response.content)
+    return response

@@ -98,6 +98,7 @@ GROUPS = (
         (Need("caddy", "caddy", "caddy"), Need("docker-compose", "docker-compose")),
     ),
     Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
+    Group("The JavaScript bot", (Need("node", "nodejs", "nodejs"),)),
     Group("The k6 example", (Need("k6", conda="k6"),)),
     Group("Installing from a clean clone", (Need("git", "git", "git"),)),
     WINDOWS,

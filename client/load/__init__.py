@@ -1,1 +1,5 @@
-"""The load tester: plays whole games in many rooms, checks them, and times every action."""
+"""The load tester. `Room` is what a scenario file's `play` is given, and is public."""
+
+from buzzroom.client.load.room import Room
+
+__all__ = ["Room"]

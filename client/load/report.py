@@ -1,10 +1,12 @@
 """Adds the workers' tallies up into a run's figures, and judges them against thresholds."""
 
+import secrets
+import time
 from collections import Counter
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, computed_field
 
 from buzzroom.client.load.latencies import Latencies
 from buzzroom.client.load.scenario import Scenario
@@ -37,6 +39,37 @@ class Spread(BaseModel):
         )
 
 
+class Histograms(BaseModel):
+    action: Latencies = Field(default_factory=Latencies)
+    verdict: Latencies = Field(default_factory=Latencies)
+    lateness: Latencies = Field(default_factory=Latencies)
+
+    @classmethod
+    def of_all(cls, parts: Iterable["Histograms"]) -> Self:
+        whole = cls()
+        for part in parts:
+            whole.action.merge(part.action)
+            whole.verdict.merge(part.verdict)
+            whole.lateness.merge(part.lateness)
+        return whole
+
+
+class StepFigures(BaseModel):
+    seconds: int
+    rooms: int
+    actions: int = 0
+    errors: int = 0
+    histograms: Histograms = Field(default_factory=Histograms)
+
+    @computed_field
+    def latency(self) -> Spread:
+        return Spread.of(self.histograms.action)
+
+    @computed_field
+    def verdict_latency(self) -> Spread:
+        return Spread.of(self.histograms.verdict)
+
+
 class Second(BaseModel):
     at_s: float
     stage: Stage
@@ -54,7 +87,7 @@ class Report(BaseModel):
     pace: str
     rooms: int
     players: int
-    seconds: float
+    seconds: float = Field(gt=0)
     connections: int
     actions: int
     actions_per_s: float
@@ -71,19 +104,34 @@ class Report(BaseModel):
     warnings: list[str]
     failures: list[str] = []
     curve: list[tuple[float, float]]
-    timeline: list[Second]
+    timeline: list[Second] = Field(min_length=1)
+    runs: list[str]
+    """A random name for each run in it, so that none is merged twice."""
+    began_s: float
+    """When measuring began, in Unix time."""
+    stages: list[StepFigures]
+    histograms: Histograms
 
     def breaches(
-        self, max_errors: int, max_p50_ms: float | None, max_p99_ms: float | None, min_actions: int
+        self,
+        max_errors: int,
+        max_p50_ms: float | None,
+        max_p99_ms: float | None,
+        min_actions: int,
+        max_verdict_p99_ms: float | None = None,
     ) -> list[str]:
         found = []
         if self.errors > max_errors:
             found.append(f"{self.errors} errors; at most {max_errors} are allowed.")
         if self.actions < min_actions:
             found.append(f"{self.actions} actions; at least {min_actions} are required.")
-        for name, measured, most in (("p50", self.p50_ms, max_p50_ms), ("p99", self.p99_ms, max_p99_ms)):
+        for what, name, measured, most in (
+            ("action", "p50", self.p50_ms, max_p50_ms),
+            ("action", "p99", self.p99_ms, max_p99_ms),
+            ("race", "verdict p99", self.verdict_latency.p99_ms, max_verdict_p99_ms),
+        ):
             if most is not None and measured is None:
-                found.append(f"No action was timed, so there is no {name}.")
+                found.append(f"No {what} was timed, so there is no {name}.")
             elif most is not None and measured is not None and measured > most:
                 found.append(f"{name} is {measured:g} ms; at most {most:g} ms is allowed.")
         return found
@@ -92,26 +140,34 @@ class Report(BaseModel):
 class Ledger:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
-        self._actions, self._verdicts, self._lateness = Latencies(), Latencies(), Latencies()
+        steps = scenario.steps or [(scenario.seconds, scenario.rooms)]
+        self._steps = [StepFigures(seconds=seconds, rooms=rooms) for seconds, rooms in steps]
         self._counts: Counter[str] = Counter()
         self._errors: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
         self._timeline: list[Second] = []
-        self._steady_s = 0.0
+        self._steady_s = self._began_s = 0.0
+        self._rooms_left = 0
 
     def add(self, tallies: Sequence[Tally]) -> Second:
         """Enters one second: a tally from each worker. The ramp counts only for its errors."""
         for tally in tallies:
             self._errors += tally.errors
             self._examples = tally.examples | self._examples
+            self._rooms_left += tally.rooms_left
+            step = self._steps[-1 if tally.stage == "drain" else tally.step]
+            step.errors += tally.errors.total()
             if tally.stage != "ramp":
-                self._actions.add(tally.action_us)
-                self._verdicts.add(tally.verdict_us)
+                step.histograms.action.add(tally.action_us)
+                step.histograms.verdict.add(tally.verdict_us)
             if tally.stage == "steady":
-                self._lateness.add(tally.lateness_us)
+                step.histograms.lateness.add(tally.lateness_us)
+                step.actions += tally.counts["actions"]
                 self._counts += tally.counts
         elapsed_s, stage = max(tally.elapsed_s for tally in tallies), tallies[0].stage
-        self._steady_s += elapsed_s * (stage == "steady")
+        if stage == "steady":
+            self._began_s = self._began_s or time.time() - elapsed_s
+            self._steady_s += elapsed_s
         samples_us = sorted(sample for tally in tallies for sample in tally.action_us)
         second = Second(
             at_s=round(elapsed_s + (self._timeline[-1].at_s if self._timeline else 0), 3),
@@ -127,12 +183,10 @@ class Ledger:
         return second
 
     def report(self) -> Report:
-        scenario, latency = self._scenario, Spread.of(self._actions)
+        scenario, histograms = self._scenario, Histograms.of_all(step.histograms for step in self._steps)
         steady = [second for second in self._timeline if second.stage == "steady"]
-        cpu, lateness = (
-            sum(second.generator_cpu for second in steady) / len(steady),
-            Spread.of(self._lateness),
-        )
+        cpu = sum(second.generator_cpu for second in steady) / len(steady)
+        lateness = Spread.of(histograms.lateness)
         warnings = []
         if cpu > BUSY_CPU or (lateness.p99_ms or 0) > LATE_MS:
             warnings.append(
@@ -140,27 +194,55 @@ class Ledger:
                 f"{lateness.p99_ms or 0:.0f} ms late (p99). The latencies include its own delay. "
                 "Add --processes, or give it a machine of its own."
             )
-        return Report(
+        if self._rooms_left:
+            warnings.append(
+                f"Rooms that could not be deleted, and stay until they expire: {self._rooms_left}."
+            )
+        return assemble(
             url=scenario.urls[0],
             game=scenario.game,
             pace=scenario.pace,
             rooms=scenario.rooms,
             players=scenario.players,
-            seconds=round(self._steady_s, 3),
-            connections=max(second.connections for second in self._timeline),
-            actions=self._counts["actions"],
-            actions_per_s=round(self._counts["actions"] / self._steady_s, 1),
-            errors=self._errors.total(),
-            p50_ms=latency.p50_ms,
-            p99_ms=latency.p99_ms,
-            latency=latency,
-            verdict_latency=Spread.of(self._verdicts),
-            generator_lateness=lateness,
+            runs=[secrets.token_hex(8)],
+            began_s=self._began_s,
+            seconds=self._steady_s,
             generator_cpu=round(cpu, 3),
+            histograms=histograms,
             counts=self._counts,
             error_counts=self._errors,
             error_examples=self._examples,
             warnings=warnings,
-            curve=[(point, ms) for point in CURVE if (ms := self._actions.ms(point)) is not None],
+            stages=self._steps if scenario.steps else [],
             timeline=self._timeline,
         )
+
+
+def assemble(
+    seconds: float,
+    histograms: Histograms,
+    counts: Counter[str],
+    error_counts: Mapping[str, int],
+    timeline: list[Second],
+    **given: Any,
+) -> Report:
+    """A report with every figure that follows from these."""
+    latency = Spread.of(histograms.action)
+    return Report(
+        seconds=round(seconds, 3),
+        connections=max(second.connections for second in timeline),
+        actions=counts["actions"],
+        actions_per_s=round(counts["actions"] / seconds, 1),
+        errors=sum(error_counts.values()),
+        p50_ms=latency.p50_ms,
+        p99_ms=latency.p99_ms,
+        latency=latency,
+        verdict_latency=Spread.of(histograms.verdict),
+        generator_lateness=Spread.of(histograms.lateness),
+        counts=counts,
+        error_counts=dict(error_counts),
+        curve=[(point, ms) for point in CURVE if (ms := histograms.action.ms(point)) is not None],
+        timeline=timeline,
+        histograms=histograms,
+        **given,
+    )

@@ -3,6 +3,7 @@
 import multiprocessing
 import signal
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from buzzroom.client.crowd import run_crowd
@@ -11,6 +12,8 @@ from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.load.tally import Tally
 from buzzroom.client.load.worker import Worker
 from buzzroom.client.refused import Refused
+
+CLEAN_UP_S = 60
 
 
 def run_load(scenario: Scenario, on_second: Callable[[Second], object] = lambda second: None) -> Report:
@@ -36,7 +39,11 @@ def run_load(scenario: Scenario, on_second: Callable[[Second], object] = lambda 
             processes.append(process)
         _gather(pipes, enter)
     finally:
+        # A worker that finds its pipe closed deletes its rooms, and ends.
+        for pipe in pipes:
+            pipe.close()
         for process in processes:
+            process.join(CLEAN_UP_S)
             process.terminate()
             process.join()
     return ledger.report()
@@ -69,4 +76,5 @@ def _work(scenario: Scenario, rooms: int, pipe: Connection) -> None:
     try:
         run_crowd(Worker(scenario, rooms, pipe.send).run())
     except (Refused, ConnectionError) as error:
-        pipe.send(error)
+        with suppress(OSError):
+            pipe.send(error)

@@ -1,10 +1,27 @@
 """What load to make."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
 
-GameName = Literal["caper", "showdown"]
+from pydantic import JsonValue
+
 Pace = Literal["human", "instant"]
+
+
+class Step(NamedTuple):
+    """One of the user's stages: over these seconds, the number of rooms moves evenly to this."""
+
+    seconds: int
+    rooms: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not (found := re.fullmatch(r"([1-9]\d{0,6}):(\d{1,6})", text)):
+            raise ValueError(f"write a stage as SECONDS:ROOMS, such as 30:100, and not as {text!r}")
+        return cls(int(found[1]), int(found[2]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,10 +29,11 @@ class Scenario:
     urls: tuple[str, ...]
     """The first makes the rooms. Each room's seats go round all of them."""
     rooms: int = 10
+    """With steps, the most that any of them has."""
     players: int = 6
     seconds: int = 30
     ramp_s: float = 0
-    game: GameName = "caper"
+    game: str = "caper"
     pace: Pace = "human"
     drop_share: float = 0
     drop_every_s: float = 30
@@ -26,6 +44,27 @@ class Scenario:
     foul_share: float = 0
     """Caper: the share of quiet reveals that someone taps on anyway, to measure what a race costs."""
     key: str | None = field(default=None, repr=False)
+    steps: tuple[Step, ...] = ()
+    """They take the place of the ramp, and last `seconds` in all."""
+    tv_share: float = 0
+    spectators: int = 0
+    keep_rooms: bool = False
+    file: Path | None = None
+    """The playbook that plays each room. Without one, the tester's own schedule does."""
+    settings: Mapping[str, JsonValue] = field(default_factory=dict)
 
     def url_for(self, seat: int) -> str:
         return self.urls[seat % len(self.urls)]
+
+    def has_tv(self, room: int) -> bool:
+        """Spreads the TVs evenly, from the first room on."""
+        return -room * self.tv_share // 1 > -(room + 1) * self.tv_share // 1
+
+    def step_at(self, at_s: float) -> tuple[int, float]:
+        """The number of the step that runs then, and how many rooms there should be."""
+        before = 0
+        for number, step in enumerate(self.steps):
+            if at_s <= step.seconds:
+                return number, before + (step.rooms - before) * at_s / step.seconds
+            at_s, before = at_s - step.seconds, step.rooms
+        return max(len(self.steps) - 1, 0), before if self.steps else self.rooms

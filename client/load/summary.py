@@ -1,6 +1,6 @@
 """A report's figures in words, for the terminal and the HTML page alike."""
 
-from buzzroom.client.load.report import Report, Spread
+from buzzroom.client.load.report import Report, Spread, StepFigures
 
 
 def title(report: Report) -> str:
@@ -16,16 +16,23 @@ def rows(report: Report) -> list[tuple[str, str]]:
         ("Games finished", f"{counts.get('games', 0):,}"),
         ("Action to last seat", _spread(report.latency)),
         ("First tap to verdict", _spread(report.verdict_latency)),
+        *((f"Stage {number}", _step(step)) for number, step in enumerate(report.stages, 1)),
         ("Drops, resumes", f"{counts.get('drops', 0):,}, {counts.get('resumes', 0):,}"),
         ("Generator CPU", f"{report.generator_cpu:.0%} of a core"),
         ("Errors", f"{report.errors:,}"),
         *(
-            (f"{count:,} × {kind}", report.error_examples[kind])
+            (f"{count:,} × {kind}", report.error_examples.get(kind, ""))
             for kind, count in report.error_counts.items()
         ),
         *(("Warning", warning) for warning in report.warnings),
         *(("Failed", failure) for failure in report.failures),
     ]
+
+
+def _step(step: StepFigures) -> str:
+    p99_ms = step.histograms.action.ms(99)
+    counted = f"{step.seconds} s to {step.rooms:,} rooms: {step.actions:,} actions, {step.errors:,} errors"
+    return counted if p99_ms is None else f"{counted}, p99 {p99_ms:.1f} ms"
 
 
 def _spread(spread: Spread) -> str:

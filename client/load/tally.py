@@ -21,6 +21,9 @@ class Tally:
     verdict_us: list[int] = field(default_factory=list)
     lateness_us: list[int] = field(default_factory=list)
     """How late the generator's own timers rang."""
+    step: int = 0
+    rooms_left: int = 0
+    """Rooms that could not be deleted."""
 
     def error(self, kind: str, message: str) -> None:
         self.errors[kind] += 1

@@ -7,7 +7,7 @@ import pytest
 
 from buzzroom.client import CaperView, ShowdownView
 from buzzroom.client.decoding import decode
-from buzzroom.client.load import page, table, worker
+from buzzroom.client.load import page, schedule, table, worker
 from buzzroom.client.load.audit import Audit
 from buzzroom.client.load.latencies import Latencies
 from buzzroom.client.load.report import Ledger
@@ -83,7 +83,7 @@ def test_a_card_that_goes_missing_on_the_wire_is_an_error(virtual_time, monkeypa
 async def test_an_action_that_is_never_answered_is_an_error_and_a_latency(server):
     recorder = Recorder()
     async with FaultProxy(server.port) as proxy:
-        room = table.Table(Scenario((proxy.url,), players=3, pace="instant"), recorder)
+        room = schedule.ScheduledTable(Scenario((proxy.url,), players=3, pace="instant"), recorder)
         await room.open()
         while not room.is_waiting:  # noqa: ASYNC110
             await asyncio.sleep(0)
