@@ -28,7 +28,9 @@ services:
   redis:
     image: redis:7-alpine
     restart: unless-stopped
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+    # As it nears its limit, the nodes stop journals and then new rooms, and play goes on.
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory, "${REDIS_MEMORY:-1gb}",
+              --maxmemory-policy, noeviction]
     volumes: [redis:/data]
     networks: [inside]
     healthcheck:

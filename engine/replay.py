@@ -16,6 +16,7 @@ from buzzroom.engine.parsing import explain
 from buzzroom.engine.scoring import FALSE_START_US, MAX_ALLOWANCE_US, rank, reaction_us
 
 FORMAT = 1
+SEPARATOR, CLOSING = b",\n", b"\n]}\n"
 
 
 class ReplayError(Exception):
@@ -38,9 +39,14 @@ class _Replay(_Header):
 
 
 def replay_file(entries: list[bytes]) -> bytes:
-    game = json.loads(entries[0])["message"]["game"] if entries else ""
+    return opening(entries) + SEPARATOR.join(entries) + CLOSING
+
+
+def opening(first_entries: list[bytes]) -> bytes:
+    """All of a replay file that comes before its entries."""
+    game = json.loads(first_entries[0])["message"]["game"] if first_entries else ""
     header = json.dumps({"format": "buzzroom-replay", "version": FORMAT, "game": game})
-    return b'%b, "entries": [\n%b\n]}\n' % (header[:-1].encode(), b",\n".join(entries))
+    return b'%b, "entries": [\n' % header[:-1].encode()
 
 
 def check_replay(data: bytes, games: Mapping[str, type[Game]]) -> int:

@@ -17,6 +17,7 @@ from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
 from buzzroom.server.routes import admin, files, operations, pages, rooms, socket
 from buzzroom.server.routes.assets import load_assets
+from buzzroom.server.routes.metering import Metering
 from buzzroom.server.routes.schema import protocol_schema
 from buzzroom.server.stores import StoreError
 
@@ -27,6 +28,7 @@ _STATUSES = {
     **dict.fromkeys(("not_host", "bad_origin", "banned"), 403),
     **dict.fromkeys(("no_such_room", "no_such_replay", "not_found"), 404),
     **dict.fromkeys(("unreadable_room", "last_node"), 409),
+    "request_timeout": 408,
     "too_large": 413,
     "rate_limited": 429,
     **dict.fromkeys(("server_full", "store_unavailable", "draining"), 503),
@@ -54,6 +56,7 @@ def create_app(node: Node, console: Console) -> FastAPI:
         app.state.assets = {k: v for k, v in app.state.assets.items() if not k.startswith("admin/")}
     for failure in (Refusal, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(failure, _answer_failure)
+    app.add_middleware(Metering, node)
     app.add_middleware(_with_default_headers)
     app.add_middleware(_under, node.settings.root_path)
     return app

@@ -1,45 +1,43 @@
 """Rates and counts that keep one visitor from spoiling the server for the rest."""
 
+import asyncio
 from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from ipaddress import IPv6Address, ip_address, ip_network
 from secrets import compare_digest
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.server.runtime import metrics
-from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.allowance import Allowance
+from buzzroom.server.runtime.work import Visitor as Visitor
 from buzzroom.server.settings import ServerSettings
+from buzzroom.server.stores import StoreError
+from buzzroom.server.stores.ledger import Ledger
 
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 # A socket may save up this long's worth of messages, since a bad link delivers them in a clump.
 MESSAGE_BURST_S = 5
+DECKS_AT_ONCE = 2
+# A try is charged until it proves right, so tries under way may hold only a small part of the allowance.
+GUESS_SHARE_AT_ONCE = 0.1
 
 
-class Visitor(NamedTuple):
-    address: str
-    key: str | None = None
-    unlimited: bool = False
+class _Rate(NamedTuple):
+    most: int
+    period_us: int
+    message: str
 
 
 @dataclass(slots=True)
-class Allowance:
-    """`most` at once, and as many again in each period."""
-
-    most: int
-    period_us: int
-    full_at_us: int = 0
-
-    def is_spent(self, now_us: int) -> bool:
-        return self.full_at_us - now_us > self.period_us - self.period_us // self.most
-
-    def spend(self, now_us: int) -> bool:
-        if self.is_spent(now_us):
-            return False
-        self.full_at_us = max(self.full_at_us, now_us) + self.period_us // self.most
-        return True
+class Guess:
+    is_wrong: bool = False
 
 
 def over_limit(code: str, message: str) -> Refusal:
@@ -52,79 +50,139 @@ def matches(offered: str | None, key: str | None) -> bool:
 
 
 class Limits:
-    def __init__(self, settings: ServerSettings, clock: Clock) -> None:
-        self._settings, self._clock = settings, clock
+    def __init__(self, settings: ServerSettings, ledger: Ledger) -> None:
+        self._settings, self._ledger = settings, ledger
         self._rates = {
-            "rooms": (settings.rooms_per_address_per_hour, HOUR),
-            "guesses": (settings.guesses_per_minute, MINUTE),
-            "files": (settings.files_per_minute, MINUTE),
+            "rooms": _Rate(
+                settings.rooms_per_address_per_hour,
+                HOUR,
+                "One address may make {} rooms an hour. Try again in a few minutes.",
+            ),
+            "guesses": _Rate(
+                settings.guesses_per_minute,
+                MINUTE,
+                "Too many wrong codes or passwords from here. Wait a minute.",
+            ),
+            "files": _Rate(
+                settings.files_per_minute,
+                MINUTE,
+                "One address may send or fetch {} files a minute. Wait a moment.",
+            ),
+            "connections": _Rate(
+                settings.connections_per_minute,
+                MINUTE,
+                "One address may connect {} times a minute. Wait a moment.",
+            ),
         }
-        self._allowances: dict[tuple[str, str], Allowance] = {}
+        self._storage = Allowance(settings.stored_bytes_per_address_per_day, DAY)
         self._connections: Counter[str] = Counter()
+        self._all_connections = 0
+        self._unreported: set[str] = set()
+        self._has_unreported = asyncio.Event()
+        self._queues: WeakValueDictionary[tuple[str, str], asyncio.Semaphore] = WeakValueDictionary()
 
     def visitor(self, host: str, key: str | None) -> Visitor:
         unlimited = self._settings.testing or matches(key, self._settings.operator_key)
         return Visitor(_household(host), key, unlimited)
 
-    def connect(self, visitor: Visitor, connections: int) -> None:
+    async def connect(self, visitor: Visitor) -> None:
+        """Counts a socket before anything is awaited, so that simultaneous ones cannot all slip in."""
         settings = self._settings
-        if connections >= settings.max_connections and not settings.testing:
+        if self._all_connections >= settings.max_connections and not settings.testing:
             raise over_limit("server_full", "This server has all the players it can take. Try again soon.")
-        most = settings.max_connections_per_address
-        if self._connections[visitor.address] >= most and not visitor.unlimited:
-            raise over_limit("too_many_connections", f"At most {most} connections may come from one address.")
+        self._all_connections += 1
+        if visitor.unlimited:
+            return
         self._connections[visitor.address] += 1
+        count, most = self._connections[visitor.address], settings.max_connections_per_address
+        try:
+            # While the store is away, sockets are still taken, so that they can be told to wait.
+            with suppress(StoreError):
+                await self._spend("connections", visitor)
+                count += await self._ledger.note_sockets(visitor.address, count) if count <= most else 0
+            if count > most:
+                raise over_limit(
+                    "too_many_connections", f"At most {most} connections may come from one address."
+                )
+        except BaseException:
+            self.disconnect(visitor)
+            raise
 
     def disconnect(self, visitor: Visitor) -> None:
+        self._all_connections -= 1
+        if visitor.unlimited:
+            return
         self._connections[visitor.address] -= 1
         if not self._connections[visitor.address]:
             del self._connections[visitor.address]
+        self._unreported.add(visitor.address)
+        self._has_unreported.set()
+
+    async def keep_reporting(self) -> None:
+        """Tells the other nodes of closed sockets."""
+        while True:
+            await self._has_unreported.wait()
+            self._has_unreported.clear()
+            while self._unreported:
+                address = self._unreported.pop()
+                with suppress(StoreError):
+                    await self._ledger.note_sockets(address, self._connections[address])
 
     def message_allowance(self, visitor: Visitor) -> Allowance | None:
         most = self._settings.messages_per_second * MESSAGE_BURST_S
         return None if visitor.unlimited else Allowance(most, MESSAGE_BURST_S * SECOND)
 
-    def create_room(self, visitor: Visitor, stored_rooms: int) -> None:
+    async def check_create_key(self, visitor: Visitor) -> None:
         settings = self._settings
-        keys = (settings.create_key, settings.operator_key)
         if settings.create_key:
-            self.check_guesses(visitor)
-            if not any(matches(visitor.key, key) for key in keys):
-                self.note_wrong_guess(visitor)
+            async with self.guess(visitor) as guess:
+                keys = (settings.create_key, settings.operator_key)
+                guess.is_wrong = not any(matches(visitor.key, key) for key in keys)
+            if guess.is_wrong:
                 raise over_limit(
                     "key_required", "Making a room on this server takes a key. Ask its operator."
                 )
-        if not settings.testing and (stored_rooms >= settings.max_rooms or self._clock.overloaded):
-            raise over_limit("server_full", "This server is too busy for a new room. Try again soon.")
-        most = settings.rooms_per_address_per_hour
-        self._spend(
-            "rooms", visitor, f"One address may make {most} rooms an hour. Try again in a few minutes."
-        )
 
-    def transfer_file(self, visitor: Visitor) -> None:
-        most = self._settings.files_per_minute
-        self._spend("files", visitor, f"One address may send or fetch {most} files a minute. Wait a moment.")
+    async def create_room(self, visitor: Visitor) -> None:
+        await self._spend("rooms", visitor)
 
-    def check_guesses(self, visitor: Visitor) -> None:
-        """Comes before any look-up, so that a refused guesser learns nothing from a lucky guess."""
-        allowance = self._allowances.get(("guesses", visitor.address))
-        if allowance and not visitor.unlimited and allowance.is_spent(self._clock.now_us()):
-            raise over_limit("rate_limited", "Too many wrong codes or passwords from here. Wait a minute.")
+    async def transfer_file(self, visitor: Visitor) -> None:
+        await self._spend("files", visitor)
 
-    def note_wrong_guess(self, visitor: Visitor) -> None:
-        if not visitor.unlimited:
-            self._allowance("guesses", visitor).spend(self._clock.now_us())
+    def store(self, visitor: Visitor, size_bytes: int) -> bool:
+        """Whether the address may add so much to the store."""
+        key = f"storage:{visitor.address}"
+        return visitor.unlimited or self._ledger.spend_here(key, self._storage, size_bytes)
 
-    def forget_the_idle(self) -> None:
-        now_us = self._clock.now_us()
-        self._allowances = {key: kept for key, kept in self._allowances.items() if kept.full_at_us > now_us}
+    @asynccontextmanager
+    async def guess(self, visitor: Visitor) -> AsyncIterator[Guess]:
+        """Goes around any look at a code, password, token or key. It charges first, and refunds if right.
 
-    def _spend(self, what: str, visitor: Visitor, message: str) -> None:
-        if not visitor.unlimited and not self._allowance(what, visitor).spend(self._clock.now_us()):
-            raise over_limit("rate_limited", message)
+        So a refused guesser learns nothing from a lucky guess, however many they send at once.
+        """
+        guess = Guess()
+        if visitor.unlimited:
+            yield guess
+            return
+        rate = self._rates["guesses"]
+        async with self.queue("guesses", visitor, max(int(rate.most * GUESS_SHARE_AT_ONCE), 1)):
+            await self._spend("guesses", visitor)
+            try:
+                yield guess
+            finally:
+                if not guess.is_wrong:
+                    with suppress(StoreError):
+                        await self._ledger.refund(f"guesses:{visitor.address}", rate)
 
-    def _allowance(self, what: str, visitor: Visitor) -> Allowance:
-        return self._allowances.setdefault((what, visitor.address), Allowance(*self._rates[what]))
+    def queue(self, what: str, visitor: Visitor, at_once: int = DECKS_AT_ONCE) -> asyncio.Semaphore:
+        """Lets an address do only so much of one thing at a time. The rest waits."""
+        queue = asyncio.Semaphore(at_once)
+        return queue if visitor.unlimited else self._queues.setdefault((what, visitor.address), queue)
+
+    async def _spend(self, what: str, visitor: Visitor) -> None:
+        rate = self._rates[what]
+        if not (visitor.unlimited or await self._ledger.spend(f"{what}:{visitor.address}", rate)):
+            raise over_limit("rate_limited", rate.message.format(rate.most))
 
 
 def _household(host: str) -> str:

@@ -11,16 +11,19 @@ from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
-from buzzroom.server.limits import Limits
+from buzzroom.server.limits import Limits, over_limit
 from buzzroom.server.rooms import codes
 from buzzroom.server.rooms.registry import RoomRegistry
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.runtime.logs import log_event
+from buzzroom.server.runtime.work import WorkBudget
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.link import CHECK_US, SocketLink
 from buzzroom.server.stores import Store, StoreError
+from buzzroom.server.stores.ledger import Ledger, RedisLedger
 from buzzroom.server.stores.redis import RedisStore
+from buzzroom.server.stores.watch import StoreWatch
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +33,17 @@ SWEEP_EVERY_S = 30
 HAND_OVER_S = 2
 # Links are checked a few at a time, so that heartbeats never come in one burst.
 CHECK_SLICES = 10
+NO_STORE = ("store_unavailable", "This server cannot take players just now.")
+BUSY = ("server_full", "This server is too busy for a new room. Try again soon.")
+STORE_FULL = ("server_full", "This server has no space left for a new room. Try again later.")
 
 
 class Node:
     def __init__(self, settings: ServerSettings, store: Store, config: RoomConfig, clock: Clock) -> None:
         self.settings, self.store, self.config, self.clock = settings, store, config, clock
-        self.limits = Limits(settings, clock)
+        self.ledger = RedisLedger(clock, store) if isinstance(store, RedisStore) else Ledger(clock)
+        self.limits, self.work = Limits(settings, self.ledger), WorkBudget(clock)
+        self.store_watch = StoreWatch(store, settings, clock)
         self.links: set[SocketLink] = set()
         self.stored_rooms = 0
         self.registry: RoomRegistry | None = None
@@ -58,6 +66,8 @@ class Node:
                     self._keeper,
                     tasks.create_task(self.clock.watch()),
                     tasks.create_task(self._keep_checking()),
+                    tasks.create_task(self.work.run()),
+                    tasks.create_task(self.limits.keep_reporting()),
                 ]
                 await self._began.wait()
                 yield
@@ -83,6 +93,18 @@ class Node:
         elif not self._is_leaving:
             link.wait()
 
+    def check_takes_rooms(self) -> None:
+        if self.registry is None:
+            raise Refusal(*NO_STORE)
+        if self.store_watch.is_full:
+            raise over_limit(*STORE_FULL)
+        if self.clock.overloaded and not self.settings.testing:
+            raise over_limit(*BUSY)
+
+    async def count_rooms(self, change: int) -> int:
+        self.stored_rooms = await self.ledger.add_rooms(change)
+        return self.stored_rooms
+
     async def create_room(self, game: str, settings: Mapping[str, Any]) -> tuple[str, str]:
         """The new room's code and host token."""
         chosen = dict(settings)
@@ -95,15 +117,26 @@ class Node:
             secrets.token_urlsafe(18),
             secrets.token_hex(16) if seed is None else str(seed),
         )
+        room = Room.create(self.config, "", game, chosen, host_token, secret_seed)
+        # It is counted first, so that simultaneous requests cannot all find the last place free.
+        rooms = await self.count_rooms(1)
+        try:
+            if rooms > self.settings.max_rooms and not self.settings.testing:
+                raise over_limit(*BUSY)
+            await self._store_new(room, codes.SHORTEST if self.settings.testing else codes.length_for(rooms))
+        except Refusal:
+            await self.count_rooms(-1)
+            raise
+        log_event("room_opened", room=room.state.code, game=game)
+        return room.state.code, host_token
+
+    async def _store_new(self, room: Room, shortest: int) -> None:
         ttl_s = min(self.settings.room_ttl_s, UNUSED_ROOM_TTL_S)
-        # Codes grow longer when the short ones are mostly taken.
-        for length in range(codes.SHORTEST, codes.LONGEST + 1):
-            for code in (codes.new_code(length) for _ in range(3)):
-                room = Room.create(self.config, code, game, chosen, host_token, secret_seed)
-                if await self.store.create(code, room.save().snapshot, ttl_s):
-                    self.stored_rooms += 1
-                    log_event("room_opened", room=code, game=game)
-                    return code, host_token
+        for length in range(shortest, codes.LONGEST + 1):
+            for _ in range(3):
+                room.state.code = codes.new_code(length)
+                if await self.store.create(room.state.code, room.save().snapshot, ttl_s):
+                    return
         raise Refusal("server_full", "This server has no room codes left.")
 
     async def _keep_registry(self) -> None:
@@ -122,18 +155,20 @@ class Node:
 
     async def _run_registry(self) -> None:
         await self.store.open()
+        await self.store_watch.look()
         tasks = asyncio.TaskGroup()
-        registry = RoomRegistry(self.store, self.config, self.clock, self.settings.room_ttl_s, tasks)
+        registry = RoomRegistry(self, tasks)
         try:
             if isinstance(self.store, RedisStore):
                 registry.relay = Relay(self.store, registry.load)
                 await registry.relay.open(self._relay_name)
-                self._relay_name = registry.relay.name
+                self._relay_name = self.ledger.node = registry.relay.name
             async with tasks:
                 for job in (
                     registry.keep_committing(),
                     registry.keep_tidy(),
                     self.store.maintain(),
+                    self.store_watch.keep_looking(),
                     self._sweep(),
                 ):
                     tasks.create_task(job)
@@ -144,7 +179,7 @@ class Node:
                 log.info("Taking rooms")
                 self._route_the_roomless()
         finally:
-            self.registry = None
+            self.registry, self.ledger.node = None, ""
             registry.end()
             self._route_the_roomless()
             if registry.relay:
@@ -157,7 +192,9 @@ class Node:
     async def _sweep(self) -> None:
         while True:
             self.stored_rooms = await self.store.sweep()
-            self.limits.forget_the_idle()
+            await self.ledger.set_rooms(self.stored_rooms)
+            self.ledger.forget_the_idle()
+            self.work.forget_the_idle()
             await asyncio.sleep(min(SWEEP_EVERY_S, self.settings.room_ttl_s))
 
     async def _keep_checking(self) -> None:

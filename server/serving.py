@@ -4,7 +4,9 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from types import FrameType
+from typing import Any, cast
 
 import uvicorn
 
@@ -21,7 +23,8 @@ from buzzroom.server.listening import CannotServe, listen, listen_near
 from buzzroom.server.node import Node
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings, comma_list
-from buzzroom.server.sockets.protocol import DirectSocket, HttpUntilUpgrade
+from buzzroom.server.sockets.http import HttpUntilUpgrade, UnfinishedRequests
+from buzzroom.server.sockets.protocol import DirectSocket
 from buzzroom.server.stores import Store, StoreError
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.sqlite import SqliteStore
@@ -35,7 +38,7 @@ class Server(uvicorn.Server):
         self._console = Console(node)
         config = uvicorn.Config(
             create_app(node, self._console),
-            http=HttpUntilUpgrade,
+            http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits))),
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
             # Compression costs 50 KiB a connection, and links keep their own, quicker heartbeat.

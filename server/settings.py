@@ -33,12 +33,17 @@ class ServerSettings(BaseSettings):
 
     room_ttl_s: PositiveFloat = 24 * 3600
     join_timeout_s: PositiveFloat = 10
+    request_timeout_s: PositiveFloat = 10
     max_message_bytes: PositiveInt = 4096
     max_backlog_bytes: PositiveInt = 256 * 1024
     max_journal_bytes: PositiveInt = 32 * 2**20
+    max_store_bytes: PositiveInt = 2 * 2**30
+    stored_bytes_per_address_per_day: PositiveInt = 256 * 2**20
     messages_per_second: PositiveInt = 40
     max_connections: PositiveInt = 10_000
     max_connections_per_address: PositiveInt = 200
+    max_requests_per_address: PositiveInt = 1000
+    connections_per_minute: PositiveInt = 1200
     max_rooms: PositiveInt = 20_000
     rooms_per_address_per_hour: PositiveInt = 60
     max_spectators: PositiveInt = 100

@@ -113,7 +113,7 @@ class Console:
         # Guests are told first. Once the room is gone, all that they could learn is that it does not exist.
         outcome = await self._order(Close(code=code, message=f"The {by} closed this room. {reason}".strip()))
         if await self._node.store.delete(code):
-            self._node.stored_rooms = max(self._node.stored_rooms - 1, 0)
+            await self._node.count_rooms(-1)
             log_event("room_closed", room=code, by=by)
         return outcome
 

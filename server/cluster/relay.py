@@ -15,14 +15,16 @@ from typing import Any, Protocol
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from buzzroom.engine.room.inputs import Arrived, Dropped, Input, LinkInput, Measured, Said, Stalled
+from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import StoreError
-from buzzroom.server.stores.redis import RedisStore, node_key
+from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
 
 LEASE_MS = 1800
 RENEW_EVERY_S = 0.25
 PULSE_EVERY_S = 0.05
 SILENT_PULSES = 5
+_TAKE_LEASE = f"{EVEN_IF_FULL} redis.call('SET', KEYS[1], 1, 'PX', ARGV[1])"
 
 
 @dataclass(slots=True)
@@ -34,6 +36,8 @@ class _Input:
     said: Said | None = None
     measured: Measured | None = None
     dropped: Dropped | None = None
+    address: str = ""
+    """With `arrived`: whose budget the link's inputs come out of. Empty for an unlimited visitor."""
 
     @classmethod
     def of(cls, code: str, event: LinkInput) -> "_Input":
@@ -109,7 +113,7 @@ class Relay:
             await self._pubsub.subscribe(node_key(self.name))
             if await self._pubsub.get_message(timeout=LEASE_MS / 1000) is None:
                 raise StoreError("Redis did not confirm a subscription.")
-            await self._store.redis.set(node_key(self.name), 1, px=LEASE_MS)
+            await self._store.redis.eval(_TAKE_LEASE, 1, node_key(self.name), LEASE_MS)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -163,6 +167,8 @@ class Relay:
                 self._take_output(batch.sender, down)
             for up in batch.ups:
                 await self._take_input(batch.sender, up)
+            # A batch that has arrived already is read without a wait, which would shut the sockets out.
+            await asyncio.sleep(0)
 
     async def _renew(self) -> None:
         while True:
@@ -192,7 +198,7 @@ class Relay:
 
     async def _take_input(self, sender: str, up: _Input) -> None:
         if up.arrived:
-            link = RemoteLink(self, sender, up.arrived.link)
+            link = RemoteLink(self, sender, up.arrived.link, Visitor(up.address, unlimited=not up.address))
             if runner := await self._load(up.code):
                 self.peer(sender).theirs[up.arrived.link] = runner
                 runner.enter(link, up.arrived)
@@ -233,7 +239,8 @@ class RemoteRoom:
 
     def enter(self, link: Link, arrived: Arrived) -> None:
         self.relay.peer(self.node).ours[arrived.link] = link
-        self.submit(arrived)
+        address = "" if link.visitor.unlimited else link.visitor.address
+        self.relay.batch_for(self.node).ups.append(_Input(self.code, arrived, address=address))
 
     def submit(self, event: LinkInput) -> None:
         if isinstance(event, Dropped):
@@ -246,6 +253,7 @@ class RemoteLink:
     relay: Relay
     node: str
     number: int
+    visitor: Visitor
 
     def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
         downs = self.relay.batch_for(self.node).downs

@@ -1,4 +1,4 @@
-"""Reads a deck in a low-priority process, so that no upload can delay a game."""
+"""Reads and writes decks in a low-priority process, so that no file can delay a game."""
 
 import asyncio
 import json
@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 
+from buzzroom.engine.deck import Deck
 from buzzroom.server.decks.reading import DeckError, Reading, Remark
 from buzzroom.server.decks.vocabulary import Kind
 
@@ -35,15 +36,30 @@ _places = BoundedSemaphore(MAX_PENDING)
 
 async def read_deck_apart(data: bytes, kind: Kind | None = None, language: str = "en") -> Reading:
     """Like read_deck, and also raises DeckError if reading takes too long or too many decks are waiting."""
+    stored, notes = await import_deck_apart(data, kind, language)
+    return Reading(deck=Deck.model_validate_json(stored), notes=notes)
+
+
+async def import_deck_apart(data: bytes, kind: Kind | None, language: str) -> tuple[bytes, list[str]]:
+    """The deck as it is stored, and the notes on reading it."""
+    notes, _, stored = (await _apart("read", data, kind, language)).partition(b"\n")
+    return stored, json.loads(notes)
+
+
+async def export_deck_apart(stored: bytes, format: str, language: str) -> bytes:
+    return await _apart("export", stored, format, language)
+
+
+async def _apart(task: str, data: bytes, option: str | None, language: str) -> bytes:
     if not _places.acquire(blocking=False):
         raise DeckError(Remark("busy").words(language))
-    job = _threads.submit(_run_worker, data, kind, language)
+    job = _threads.submit(_run_worker, task, data, option, language)
     job.add_done_callback(lambda _: _places.release())
     return await asyncio.wrap_future(job)
 
 
-def _run_worker(data: bytes, kind: Kind | None, language: str) -> Reading:
-    command = (*_COMMAND, json.dumps([kind, language]))
+def _run_worker(task: str, data: bytes, option: str | None, language: str) -> bytes:
+    command = (*_COMMAND, json.dumps([task, option, language]))
     try:
         done = subprocess.run(
             command, input=data, capture_output=True, timeout=TIMEOUT_SECONDS, creationflags=_FLAGS
@@ -60,4 +76,4 @@ def _run_worker(data: bytes, kind: Kind | None, language: str) -> Reading:
             "The deck reader exited with %d: %s", done.returncode, done.stderr.decode(errors="replace")
         )
         raise DeckError(Remark("failed").words(language))
-    return Reading.model_validate_json(done.stdout)
+    return done.stdout

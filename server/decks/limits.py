@@ -3,6 +3,8 @@
 from buzzroom.server.decks.reading import Unreadable
 
 MAX_DECK_BYTES = 2 * 1024 * 1024
+# A workbook is compressed, so its cards can be far larger than it is.
+MAX_STORED_BYTES = 5 * 512 * 1024
 MAX_ROWS = 100_000
 MAX_COLUMNS = 16_384
 MAX_CELLS = 1_000_000

@@ -7,12 +7,20 @@ import secrets
 ALPHABET = "BCDFGHJKMNPRSTVWXZ"
 SHORTEST = 4
 LONGEST = 8
+# Of all the codes of a length, at most one in so many is a room's, so that guessing finds few.
+SPARSENESS = 2000
 
 _LOOK_ALIKES = str.maketrans("8OQ0652U", "BDDDGSZV")
 _RUDE = re.compile(
     "F[CKV]K|FKN|FCN|FGT|[CK]NT|[CDS]CK|D[MV]N|SHT|SHH|PSS|PRN|PNS|NGG|NGR|NZ|KKK|HH|SS|WTF|STF|GTF|TWT|WNK|"
     "BTCH|BDSM|JZZ|SX|XXX|RTRD|SPZ|CRP|FFS|MF|BJ|VG|CVM|CVNT|FVC|DVMB|WHR|HRNY|SMD|KMS"
 )
+
+
+def length_for(rooms: int) -> int:
+    """How long a new code is, on a server that has so many rooms."""
+    fitting = (n for n in range(SHORTEST, LONGEST) if len(ALPHABET) ** n >= rooms * SPARSENESS)
+    return next(fitting, LONGEST)
 
 
 def new_code(length: int = SHORTEST) -> str:

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import SECOND
@@ -18,12 +18,16 @@ from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.inputs import DeckFetched, Recovered
 from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
+from buzzroom.server.limits import Limits
 from buzzroom.server.rooms.runner import Runner
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.work import Visitor, WorkBudget
+from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.link import NO_SUCH_ROOM, SocketLink
 from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import Claim, Store
+from buzzroom.server.stores.watch import StoreWatch
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +39,25 @@ MOST_COMMITS_AT_ONCE = 256
 BUSY_ROOMS = 200
 
 
+class RegistryHost(Protocol):
+    """What a registry needs of its node."""
+
+    settings: ServerSettings
+    config: RoomConfig
+    store: Store
+    store_watch: StoreWatch
+    clock: Clock
+    limits: Limits
+    work: WorkBudget
+
+
 class RoomRegistry:
-    def __init__(
-        self, store: Store, config: RoomConfig, clock: Clock, room_ttl_s: float, tasks: asyncio.TaskGroup
-    ) -> None:
-        self.clock = clock
+    def __init__(self, node: RegistryHost, tasks: asyncio.TaskGroup) -> None:
+        self.clock, self.work = node.clock, node.work
         self.runners: dict[str, Runner] = {}
         self.relay: Relay | None = None
-        self._store, self._config, self._room_ttl_s, self._tasks = store, config, room_ttl_s, tasks
+        self._store, self._store_watch, self._limits = node.store, node.store_watch, node.limits
+        self._config, self._room_ttl_s, self._tasks = node.config, node.settings.room_ttl_s, tasks
         self._finding: dict[str, asyncio.Event] = {}
         self._unsaved: list[Runner] = []
         self._has_unsaved = asyncio.Event()
@@ -50,7 +65,7 @@ class RoomRegistry:
         self._all_saved.set()
 
     def route(self, link: SocketLink) -> None:
-        if (runner := self.runners.get(link.code)) and not link.limited_resume:
+        if (runner := self.runners.get(link.code)) and link.is_proven:
             link.bind(runner)
         else:
             self._spawn(self._route(link))
@@ -67,10 +82,19 @@ class RoomRegistry:
         self._has_unsaved.set()
         self._all_saved.clear()
 
-    def fetch_deck(self, runner: Runner, deck_id: str) -> None:
+    def may_record(self, sponsor: Visitor, size_bytes: int) -> bool:
+        return not self._store_watch.is_low and self._limits.store(sponsor, size_bytes)
+
+    def fetch_deck(self, runner: Runner, deck_id: str, visitor: Visitor) -> None:
         async def fetch() -> None:
-            stored = await self._store.get_deck(runner.code, deck_id)
-            runner.submit(DeckFetched(Deck.model_validate_json(stored) if stored else None))
+            async with self._limits.queue("deals", visitor, at_once=1):
+                await self.work.turn(visitor)
+                stored = await self._store.get_deck(runner.code, deck_id)
+                await self.work.turn(visitor)
+                with self.work.metered(visitor):
+                    deck = Deck.model_validate_json(stored) if stored else None
+                await self.work.turn(visitor)
+                runner.take_deck(DeckFetched(deck), visitor)
 
         self._spawn(fetch())
 
@@ -132,18 +156,32 @@ class RoomRegistry:
                 self.drop(runner)
 
     async def _route(self, link: SocketLink) -> None:
-        if (resume := link.limited_resume) and not await self._is_seated(link.code, resume.token):
-            link.refuse(resume.refusal, CloseCode.LIMIT)
+        if link.is_proven:
+            await self._bind(link)
             return
+        try:
+            async with self._limits.guess(link.visitor) as guess:
+                if link.needs_room:
+                    guess.is_wrong = await link.guesses_wrong(self._bind(link))
+        except Refusal as refusal:
+            # A rate-limited address may still resume with a valid token. Any other join from it gets
+            # `rate_limited`, so it cannot probe for rooms.
+            if await self._is_seated(link):
+                await self._bind(link)
+            else:
+                link.refuse(refusal, CloseCode.LIMIT)
+
+    async def _bind(self, link: SocketLink) -> None:
         try:
             link.bind(await self._find(link.code))
         except Refusal as refusal:
             link.refuse(refusal, CloseCode.NO_ROOM if refusal.code == "no_such_room" else CloseCode.REFUSED)
 
-    async def _is_seated(self, code: str, token: str) -> bool:
+    async def _is_seated(self, link: SocketLink) -> bool:
         with suppress(Refusal):
-            if stored := await self._store.read(code):
-                return snapshot.load(stored, self._config.games).room.bearer(token) is not None
+            if link.is_resuming and (stored := await self._store.read(link.code)):
+                with self.work.metered(link.visitor):
+                    return snapshot.load(stored, self._config.games).room.bearer(link.token) is not None
         return False
 
     async def _find(self, code: str) -> RoomPort:

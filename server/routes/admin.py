@@ -41,9 +41,9 @@ async def _operator(request: Request, node: ThisNode, key: Key = None) -> str:
     """The operator's address, for the log. Nothing lifts the limit on guesses at this key."""
     visitor = node.limits.visitor(request.client.host if request.client else "", None)
     visitor = visitor._replace(unlimited=False)
-    node.limits.check_guesses(visitor)
-    if not matches(key, node.settings.admin_key):
-        node.limits.note_wrong_guess(visitor)
+    async with node.limits.guess(visitor) as guess:
+        guess.is_wrong = not matches(key, node.settings.admin_key)
+    if guess.is_wrong:
         log_event("admin_refused", operator=visitor.address)
         raise over_limit("key_required", "Send this server's admin key in the Buzzroom-Key header.")
     return visitor.address

@@ -1,5 +1,6 @@
 """What routes ask of FastAPI: the node, the visitor, and the room that they may use."""
 
+import asyncio
 import re
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
@@ -25,6 +26,7 @@ from buzzroom.server.sockets.link import NO_SUCH_ROOM
 M = TypeVar("M", bound=BaseModel)
 
 _HOST = re.compile(r"([\w.-]{1,253}|\[[0-9a-fA-F:]{2,39}\])(:\d{1,5})?", re.ASCII)
+SLOWEST_BYTES_PER_S = 16 * 1024
 
 Key = Annotated[str | None, Header(alias="Buzzroom-Key")]
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
@@ -61,10 +63,10 @@ ThisVisitor = Annotated[Visitor, Depends(_visitor)]
 
 async def stored_room(node: ThisNode, visitor: ThisVisitor, code: str) -> Snapshot:
     """The room as last stored, which any node can read."""
-    node.limits.check_guesses(visitor)
-    stored = await node.store.read(true_code) if (true_code := read_code(code)) else None
+    async with node.limits.guess(visitor) as guess:
+        stored = await node.store.read(true_code) if (true_code := read_code(code)) else None
+        guess.is_wrong = stored is None
     if stored is None:
-        node.limits.note_wrong_guess(visitor)
         raise Refusal(*NO_SUCH_ROOM)
     return snapshot.load(stored, node.config.games)
 
@@ -76,10 +78,11 @@ async def _members_room(
     node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, bearer: Bearer
 ) -> RoomState:
     room, token = stored.room, bearer.credentials.strip() if bearer else ""
-    if not (room.is_host_token(token) or room.bearer(token)):
-        node.limits.note_wrong_guess(visitor)
+    async with node.limits.guess(visitor) as guess:
+        guess.is_wrong = not (room.is_host_token(token) or room.bearer(token))
+    if guess.is_wrong:
         raise Refusal("bad_token", "Send your token for this room as `Authorization: Bearer TOKEN`.")
-    node.limits.transfer_file(visitor)
+    await node.limits.transfer_file(visitor)
     return room
 
 
@@ -122,12 +125,17 @@ async def read_body(request: Request, most_bytes: int, what: str) -> bytes:
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > most_bytes:
         raise over_limit("too_large", too_large)
-    body = bytearray()
+    body, node = bytearray(), await _node(request)
+    due_s = asyncio.get_running_loop().time() + node.settings.request_timeout_s
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > most_bytes:
-                raise over_limit("too_large", too_large)
+        async with asyncio.timeout_at(due_s) as timeout:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most_bytes:
+                    raise over_limit("too_large", too_large)
+                timeout.reschedule(due_s + len(body) / SLOWEST_BYTES_PER_S)
+    except TimeoutError:
+        raise over_limit("request_timeout", "The request's body came too slowly.") from None
     except ClientDisconnect:
         raise Refusal("malformed", "The request was cut short.") from None
     return bytes(body)

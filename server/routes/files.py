@@ -1,18 +1,23 @@
 """A room's files: decks in and out, and replays."""
 
 import asyncio
+import json
+from collections.abc import AsyncIterator
 from hashlib import sha256
 from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import StreamingResponse
 
+from buzzroom.engine import replay
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import Language
-from buzzroom.engine.replay import replay_file
 from buzzroom.engine.room.decks import shortage
-from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, Reading, export_deck, read_deck_apart, template
+from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, Reading, template
+from buzzroom.server.decks.apart import export_deck_apart, import_deck_apart
 from buzzroom.server.decks.vocabulary import Kind
+from buzzroom.server.limits import over_limit
 from buzzroom.server.routes.dependencies import (
     HostsRoom,
     MembersRoom,
@@ -33,6 +38,7 @@ _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "json": "application/json",
 }
+_templates: dict[tuple[Format, Language], bytes] = {}
 
 
 class Upload(Reading):
@@ -41,29 +47,44 @@ class Upload(Reading):
     """The cards that it is short of, if the room's game could not start with it alone."""
 
 
-@router.post("/api/rooms/{code}/decks", status_code=201, dependencies=[Depends(check_origin)])
+async def _in_turn(node: ThisNode, visitor: ThisVisitor, room: HostsRoom) -> AsyncIterator[None]:
+    """A deck is in memory until its answer has been read, so an address has few under way."""
+    async with node.limits.queue("decks", visitor):
+        yield
+
+
+@router.post(
+    "/api/rooms/{code}/decks",
+    status_code=201,
+    response_model=Upload,
+    dependencies=[Depends(check_origin), Depends(_in_turn)],
+)
 async def upload_deck(
     request: Request, node: ThisNode, visitor: ThisVisitor, room: HostsRoom, kind: Kind | None = None
-) -> Upload:
+) -> Response:
     """The body is a deck file as it is. `kind` is for the cards that it gives none."""
     body = await read_body(request, MAX_DECK_BYTES, "A deck file")
     try:
-        reading = await read_deck_apart(body, kind, _language_of(request))
+        stored, notes = await import_deck_apart(body, kind, _language_of(request))
     except DeckError as error:
         raise Refusal(
             "bad_deck", str(error), **({"untyped": error.untyped} if error.untyped else {})
         ) from None
+    if node.store_watch.is_low:
+        raise over_limit("server_full", "This server has no space left for decks. Play the built-in one.")
+    if not node.limits.store(visitor, len(stored)):
+        raise over_limit("rate_limited", "This address has stored all that it may today.")
     # The host may have picked another deck meanwhile.
-    room, stored = (await stored_room(node, visitor, room.code)).room, encode(reading.deck)
-    deck_id = sha256(stored).hexdigest()[:16]
+    room, deck_id = (await stored_room(node, visitor, room.code)).room, sha256(stored).hexdigest()[:16]
     await node.store.put_deck(room.code, deck_id, stored, keep=room.deck.id if room.deck else None)
-    refusal = shortage(room, node.config.games[room.game], reading.deck)
-    return Upload(
-        id=deck_id, deck=reading.deck, notes=reading.notes, lacks=refusal.details if refusal else None
-    )
+    await asyncio.sleep(0)
+    refusal = shortage(room, node.config.games[room.game], Deck.model_validate_json(stored))
+    rest = json.dumps({"id": deck_id, "notes": notes, "lacks": refusal.details if refusal else None})
+    # The deck is JSON already, and encoding it again would be most of the work.
+    return Response(b'{"deck":%b,%b' % (stored, rest[1:].encode()), 201, media_type="application/json")
 
 
-@router.get("/api/rooms/{code}/deck.{extension}")
+@router.get("/api/rooms/{code}/deck.{extension}", dependencies=[Depends(_in_turn)])
 async def download_deck(
     node: ThisNode, room: HostsRoom, extension: Format, id: Annotated[str, Query(pattern=r"^\w{0,32}$")] = ""
 ) -> Response:
@@ -72,30 +93,43 @@ async def download_deck(
     stored = await node.store.get_deck(room.code, deck_id) if deck_id else None
     if id and not stored:
         raise Refusal("no_such_deck", "That deck is not in this room. Upload it again.")
-    deck = Deck.model_validate_json(stored) if stored else node.config.deck_for(room)
-    return await _deck_file(deck, "deck", extension, room.settings.language)
+    body = await _exported(stored or encode(node.config.deck_for(room)), extension, room.settings.language)
+    return Response(body, headers=_attachment("deck", extension))
 
 
 @router.get("/api/deck-template.{extension}")
 async def download_template(
     node: ThisNode, visitor: ThisVisitor, extension: Format, language: Language = "en"
 ) -> Response:
-    node.limits.transfer_file(visitor)
-    return await _deck_file(template(language), "deck-template", extension, language)
+    await node.limits.transfer_file(visitor)
+    async with node.limits.queue("decks", visitor):
+        if (extension, language) not in _templates:
+            _templates[extension, language] = await _exported(encode(template(language)), extension, language)
+    return Response(_templates[extension, language], headers=_attachment("deck-template", extension))
 
 
 @router.get("/api/rooms/{code}/replays/{number}")
-async def download_replay(node: ThisNode, room: MembersRoom, number: int) -> Response:
+async def download_replay(node: ThisNode, visitor: ThisVisitor, room: MembersRoom, number: int) -> Response:
     ended = len(room.journal.game_ends)
     if not 1 <= number <= ended:
         raise Refusal("no_such_replay", f"{ended} games have ended in this room, numbered from 1.")
     start, stop = room.journal.game_starts[number - 1], room.journal.game_ends[number - 1]
     if stop - start > MAX_REPLAY_ENTRIES:
         raise Refusal("too_large", f"A replay may have at most {MAX_REPLAY_ENTRIES:,} entries.")
-    entries = await node.store.journal(room.code, start, stop)
-    if len(entries) < stop - start:
-        raise Refusal("too_large", "This room's journal is full. Start a new room to record more games.")
-    return _attachment(replay_file(entries), f"buzzroom-replay-{number}", "json")
+    pages = node.store.journal(room.code, start, stop)
+    async with node.limits.queue("replays", visitor, at_once=1):
+        # A journal has no gaps, so with its last entry a game is whole.
+        if not [page async for page in node.store.journal(room.code, stop - 1, stop)]:
+            raise Refusal("too_large", "This room's journal is full. Start a new room to record more games.")
+        first: list[bytes] = await anext(pages, [])
+
+    async def pieces() -> AsyncIterator[bytes]:
+        yield replay.opening(first) + replay.SEPARATOR.join(first)
+        async for page in pages:
+            yield replay.SEPARATOR.join([b"", *page])
+        yield replay.CLOSING
+
+    return StreamingResponse(pieces(), headers=_attachment(f"buzzroom-replay-{number}", "json"))
 
 
 def _language_of(request: Request) -> str:
@@ -104,10 +138,15 @@ def _language_of(request: Request) -> str:
     return next((tag for tag in tags if tag in get_args(Language)), "en")
 
 
-async def _deck_file(deck: Deck, name: str, extension: Format, language: Language) -> Response:
-    return _attachment(await asyncio.to_thread(export_deck, deck, extension, language), name, extension)
+async def _exported(stored: bytes, extension: Format, language: Language) -> bytes:
+    try:
+        return await export_deck_apart(stored, extension, language)
+    except DeckError:
+        raise over_limit(
+            "server_full", "The server is too busy to write that file. Try again soon."
+        ) from None
 
 
-def _attachment(body: bytes, name: str, extension: Format) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{extension}"'}
-    return Response(body, media_type=_MEDIA_TYPES[extension], headers=headers)
+def _attachment(name: str, extension: Format) -> dict[str, str]:
+    disposition = f'attachment; filename="{name}.{extension}"'
+    return {"Content-Type": _MEDIA_TYPES[extension], "Content-Disposition": disposition}

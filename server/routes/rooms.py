@@ -89,7 +89,9 @@ async def create_room(
 ) -> dict[str, str]:
     wanted = await read_json(request, node, NewRoom)
     console.agent.check_takes_rooms()
-    node.limits.create_room(visitor, node.stored_rooms)
+    await node.limits.check_create_key(visitor)
+    node.check_takes_rooms()
+    await node.limits.create_room(visitor)
     code, host_token = await node.create_room(wanted.game, wanted.settings or {})
     return {"code": code, "host_token": host_token, "join_url": _join_url(addresses[0], code)}
 
@@ -118,7 +120,7 @@ async def delete_room(console: ThisConsole, room: MembersRoom, bearer: Bearer) -
 async def join_qr(
     node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, addresses: Addresses, address: int = 0
 ) -> Response:
-    node.limits.transfer_file(visitor)
+    await node.limits.transfer_file(visitor)
     if not 0 <= address < len(addresses):
         raise Refusal("not_found", f"This server has {len(addresses)} addresses, numbered from 0.")
     picture = io.BytesIO()

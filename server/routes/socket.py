@@ -26,16 +26,22 @@ async def connect(
     except Refusal:
         await websocket.close()
         return
-    # A browser is told nothing of a refused handshake, so limits are explained on an accepted socket.
-    await websocket.accept()
     try:
         if visitor.address in console.agent.banned:
             raise over_limit(*BANNED)
-        node.limits.connect(visitor, len(node.links))
+        await node.limits.connect(visitor)
     except Refusal as refusal:
+        # A browser is told nothing of a refused handshake, so limits are explained on an accepted socket.
+        await websocket.accept()
         await websocket.send_text(error_for(refusal).model_dump_json())
         await websocket.close(CloseCode.REMOVED if refusal.code == "banned" else CloseCode.LIMIT)
         return
+    # Nothing may be awaited between accepting and handing over, or the `join` would go to FastAPI.
+    try:
+        await websocket.accept()
+    except BaseException:
+        node.limits.disconnect(visitor)
+        raise
     socket: DirectSocket = websocket.scope[SCOPE_KEY]
     link = SocketLink(node, socket, read_code(code) or "", visitor)
     node.links.add(link)

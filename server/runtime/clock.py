@@ -1,6 +1,7 @@
 """The server's one source of time, which also notices when the server stood still or is too busy."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 
@@ -13,8 +14,8 @@ BEAT_US = 50 * MS
 STALL_US = 200 * MS
 OVERLOAD_LAG_US = 25 * MS
 OVERLOAD_CPU_SHARE = 0.85
-# About two seconds of beats count towards overload.
-_SMOOTHING = 0.025
+# Overload is smoothed by time and not by the beat, since an overloaded loop has few beats.
+_SMOOTHING_US = 2 * SECOND
 
 
 class Clock:
@@ -25,7 +26,7 @@ class Clock:
         self._beat_us: int | None = None
         self._stall_ended_us = -1
         self._lag_us = 0.0
-        self._cpu_share = 0.0
+        self.cpu_share = 0.0
 
     def now_us(self) -> int:
         # On Windows, only this clock is fine enough for stamps.
@@ -69,7 +70,7 @@ class Clock:
 
     @property
     def overloaded(self) -> bool:
-        return self._lag_us > OVERLOAD_LAG_US or self._cpu_share > OVERLOAD_CPU_SHARE
+        return self._lag_us > OVERLOAD_LAG_US or self.cpu_share > OVERLOAD_CPU_SHARE
 
     async def watch(self) -> None:
         while True:
@@ -80,6 +81,7 @@ class Clock:
             self.stalled_since(began_us, now_us)
             lag_us = max(now_us - began_us - BEAT_US, 0)
             metrics.LOOP_LAG.observe(lag_us / SECOND)
-            self._lag_us += _SMOOTHING * (min(lag_us, 2 * BEAT_US) - self._lag_us)
+            weight = 1 - math.exp((began_us - now_us) / _SMOOTHING_US)
+            self._lag_us += weight * (min(lag_us, 2 * BEAT_US) - self._lag_us)
             cpu_share = (time.thread_time() - cpu_began_s) * SECOND / (now_us - began_us)
-            self._cpu_share += _SMOOTHING * (cpu_share - self._cpu_share)
+            self.cpu_share += weight * (cpu_share - self.cpu_share)

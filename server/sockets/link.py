@@ -3,9 +3,11 @@
 It outlives its room's owner. Whenever the room moves, it joins again with the same token.
 """
 
+import asyncio
 import secrets
+from collections.abc import Awaitable, Callable
 from itertools import count
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Refusal, encode
@@ -15,7 +17,9 @@ from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Said
 from buzzroom.engine.scoring import Stamp
 from buzzroom.server.limits import Limits, Visitor, over_limit
+from buzzroom.server.runtime.allowance import Allowance
 from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.work import WorkBudget
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.framing import ping_frame, text_frame
 from buzzroom.server.sockets.ports import RoomPort, error_frame
@@ -29,6 +33,9 @@ PING_AFTER_CHECKS = 14
 DEAD_AFTER_CHECKS = 19
 REMEASURE_AFTER_CHECKS = 60
 MOST_HELD = 32
+# What a phone sends in play is always read at once, so that a busy hall's taps are stamped as they come.
+LIGHT_READ_BYTES = 256
+LIGHT_READS, LIGHT_PERIOD_US = 40, 5 * SECOND
 
 NO_SUCH_ROOM = ("no_such_room", "No room has that code. Check it, or ask the host for a new one.")
 _WAITING = text_frame(
@@ -45,30 +52,25 @@ class LinkHost(Protocol):
     settings: ServerSettings
     clock: Clock
     limits: Limits
+    work: WorkBudget
     links: set["SocketLink"]
 
     def route(self, link: "SocketLink") -> None:
         """Finds the link's room, and then calls its `bind`, `refuse` or `wait`."""
 
 
-class LimitedResume(NamedTuple):
-    """A rate-limited address may still resume with a valid token.
-
-    Any other join from it gets `rate_limited`, so it cannot probe for rooms.
-    """
-
-    token: str
-    refusal: Refusal
-
-
 class SocketLink:
     def __init__(self, node: LinkHost, socket: DirectSocket, code: str, visitor: Visitor) -> None:
-        self.code, self.is_open = code, True
-        self._node, self._socket, self._visitor = node, socket, visitor
+        self.code, self.visitor, self.is_open = code, visitor, True
+        self.is_proven = visitor.unlimited
+        """Whether its join is known to be no wrong guess."""
+        self._node, self._socket = node, socket
+        self._light_reads = Allowance(LIGHT_READS, LIGHT_PERIOD_US)
         self._allowance = node.limits.message_allowance(visitor)
         self._stopwatch = Stopwatch()
         self._join: Join | None = None
-        self.limited_resume: LimitedResume | None = None
+        self._answered: asyncio.Event | None = None
+        self._close_code = 0
         self._fresh_token = secrets.token_urlsafe(18)
         self._room: RoomPort | None = None
         self._number = 0
@@ -82,7 +84,11 @@ class SocketLink:
 
     @property
     def address(self) -> str:
-        return self._visitor.address
+        return self.visitor.address
+
+    @property
+    def is_resuming(self) -> bool:
+        return bool(self._join and self._join.token)
 
     @property
     def token(self) -> str:
@@ -98,6 +104,19 @@ class SocketLink:
 
     # From the socket.
 
+    def may_read(self, size_bytes: int, now_us: int) -> bool:
+        if not self._node.work.is_over(self.visitor, now_us):
+            return True
+        return size_bytes <= LIGHT_READ_BYTES and self._light_reads.spend(now_us)
+
+    def read_later(self, read: Callable[[], None]) -> None:
+        self._node.work.put_off(self.visitor, read)
+
+    def meter(self, read: Callable[[int], None], now_us: int) -> None:
+        charged_us = self._node.work.charged_us
+        read(now_us)
+        self._node.work.charge_since(self.visitor, now_us, charged_us)
+
     def on_frame(self, now_us: int) -> None:
         if not self._owes_heartbeats:
             self._silent = 0
@@ -110,7 +129,9 @@ class SocketLink:
     def on_message(self, data: bytes, is_text: bool, now_us: int) -> None:
         self._silent = 0
         if not is_text:
-            self.send(error_frame(Refusal("malformed", "Send JSON in text frames, not binary ones.")))
+            self._socket.write(
+                error_frame(Refusal("malformed", "Send JSON in text frames, not binary ones."))
+            )
         elif self._join is None:
             self._take_join(data)
         else:
@@ -122,7 +143,9 @@ class SocketLink:
             elif len(self._held) < MOST_HELD:
                 self._held.append((data, stamp))
             else:
-                self.send(error_frame(Refusal("store_unavailable", "The room is out of reach. Wait for it.")))
+                self._socket.write(
+                    error_frame(Refusal("store_unavailable", "The room is out of reach. Wait for it."))
+                )
 
     def on_pong(self, data: bytes, now_us: int) -> None:
         if self._stopwatch.pong(data, now_us) and self._room:
@@ -132,13 +155,14 @@ class SocketLink:
 
     def on_oversize(self) -> None:
         most = self._node.settings.max_message_bytes
-        self.send(error_frame(over_limit("too_large", f"A message may have {most} bytes.")))
+        self._socket.write(error_frame(over_limit("too_large", f"A message may have {most} bytes.")))
         self._leave_room()
 
     def on_lost(self) -> None:
         self._leave_room()
         self._node.links.discard(self)
-        self._node.limits.disconnect(self._visitor)
+        self._node.limits.disconnect(self.visitor)
+        self._note_answer()
 
     # From the room.
 
@@ -149,19 +173,30 @@ class SocketLink:
             if ping:
                 frame += ping_frame(self._stopwatch.ping(now_us, behind_flip=reveal))
         self._socket.write(frame)
+        if self._answered:
+            self.is_proven = True
+            self._note_answer()
 
     def close(self, code: int) -> None:
-        if code in (CloseCode.BAD_GUESS, CloseCode.NO_ROOM):
-            self._node.limits.note_wrong_guess(self._visitor)
-        self._room, self.is_open = None, False
+        self._room, self.is_open, self._close_code = None, False, code
         self._socket.close(code)
+        self._note_answer()
 
     def orphan(self) -> None:
         self._room = None
+        self._note_answer()
         if self.is_open:
             self._node.route(self)
 
     # From the node.
+
+    async def guesses_wrong(self, binding: Awaitable[None]) -> bool:
+        """Waits for the join's answer. A refusal's `error` and its close come in one turn of the loop."""
+        answered = self._answered = asyncio.Event()
+        await binding
+        await answered.wait()
+        went_unanswered = not (self.is_open or self.is_proven or self._close_code)
+        return went_unanswered or self._close_code in (CloseCode.BAD_GUESS, CloseCode.NO_ROOM)
 
     def bind(self, room: RoomPort) -> None:
         if self._join is None or not self.needs_room:
@@ -176,7 +211,7 @@ class SocketLink:
             room.submit(Said(self._number, *self._held.pop(0)))
 
     def refuse(self, refusal: Refusal, code: CloseCode) -> None:
-        self.send(error_frame(refusal))
+        self._socket.write(error_frame(refusal))
         self._leave_room()
         self.close(code)
 
@@ -188,7 +223,7 @@ class SocketLink:
     def wait(self) -> None:
         if not self._waiting:
             self._waiting = True
-            self.send(_WAITING)
+            self._socket.write(_WAITING)
 
     def check(self) -> None:
         """Called every `CHECK_US`: the heartbeat, and the time limit on joining."""
@@ -200,7 +235,7 @@ class SocketLink:
         elif self._silent >= DEAD_AFTER_CHECKS:
             self._socket.abort()
         elif self._silent == HEARTBEAT_AFTER_CHECKS and self._owes_heartbeats:
-            self.send(_HEARTBEAT)
+            self._socket.write(_HEARTBEAT)
         elif self._silent == PING_AFTER_CHECKS or self._checks >= REMEASURE_AFTER_CHECKS:
             self._ping()
 
@@ -210,18 +245,16 @@ class SocketLink:
             if not isinstance(join, Join):
                 raise Refusal("not_joined", "Send `join` first.")
         except Refusal as refusal:
-            self.send(error_frame(refusal))
+            self._socket.write(error_frame(refusal))
             return
-        try:
-            self._node.limits.check_guesses(self._visitor)
-        except Refusal as refusal:
-            if not join.token:
-                self.refuse(refusal, CloseCode.LIMIT)
-                return
-            self.limited_resume = LimitedResume(join.token, refusal.with_traceback(None))
         self._join = join
         self._ping()
         self._node.route(self)
+
+    def _note_answer(self) -> None:
+        answered, self._answered = self._answered, None
+        if answered:
+            answered.set()
 
     def _ping(self) -> None:
         self._checks = 0

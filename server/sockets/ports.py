@@ -5,11 +5,15 @@ from typing import Protocol
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import error_for
 from buzzroom.engine.room.inputs import Arrived, LinkInput
+from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.framing import text_frame
 
 
 class Link(Protocol):
     """A client, as its room sees it. Nothing here ever waits."""
+
+    @property
+    def visitor(self) -> Visitor: ...
 
     def send(self, frame: bytes, reveal: int = 0, ping: bool = False) -> None:
         """Writes a framed message. One that reveals a flip is stamped, and with `ping` a ping follows it."""

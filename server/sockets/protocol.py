@@ -1,12 +1,12 @@
-"""The only file that leans on uvicorn's internals: a WebSocket whose frames skip ASGI.
+"""A WebSocket whose frames skip ASGI. Only this file and `http.py` lean on uvicorn's internals.
 
 FastAPI routes and accepts the handshake, and then calls `hand_to`. From there a frame is stamped as it is
 read and goes straight to a listener, and a view is framed once and written to each transport.
 """
 
+from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
@@ -21,6 +21,14 @@ _CLOSE_GRACE_S = 2
 
 
 class Listener(Protocol):
+    def may_read(self, size_bytes: int, now_us: int) -> bool:
+        """False if its sender is over budget, and must `read_later`."""
+
+    def read_later(self, read: Callable[[], None]) -> None: ...
+
+    def meter(self, read: Callable[[int], None], now_us: int) -> None:
+        """Reads, and charges the sender for it."""
+
     def on_frame(self, now_us: int) -> None:
         """Any frame at all, before it is looked at."""
 
@@ -33,16 +41,10 @@ class Listener(Protocol):
     def on_lost(self) -> None: ...
 
 
-class HttpUntilUpgrade(HttpToolsProtocol):
-    def handle_websocket_upgrade(self) -> None:
-        super().handle_websocket_upgrade()
-        # It and its parser refer to each other, and it will hear no `connection_lost` to part them.
-        del self.parser
-
-
 class DirectSocket(WebSocketsSansIOProtocol):
     _listener: Listener | None = None
     _clock: Clock
+    _unread = b""
 
     def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
         self._listener, self._clock = listener, clock
@@ -70,8 +72,11 @@ class DirectSocket(WebSocketsSansIOProtocol):
     def data_received(self, data: bytes) -> None:
         if self._listener is None:
             super().data_received(data)
+        elif self._unread:
+            self._unread += data
         else:
-            self._parse(self._listener, data, self._clock.now_us())
+            self._unread = data
+            self._read()
 
     def pause_writing(self) -> None:
         """The client has stopped reading. `close` would wait for it, and its room must not."""
@@ -114,19 +119,34 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if not self.transport.is_closing():
             self.transport.write(data)
 
-    def _parse(self, listener: Listener, data: bytes, now_us: int) -> None:
-        conn = self.conn
-        for start in range(0, len(data), _SLICE_BYTES):
-            was_closing = self.close_sent
-            conn.receive_data(data[start : start + _SLICE_BYTES])
-            for frame in cast("list[Frame]", conn.events_received()):
-                self._take(listener, frame, now_us)
-            if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
-                self._finish(listener)
-                return
-            if was_closing:
+    def _read(self) -> None:
+        while self._unread and self._listener:
+            now_us = self._clock.now_us()
+            if not self._listener.may_read(len(self._unread), now_us):
                 self.transport.pause_reading()
+                self._listener.read_later(self._read_in_turn)
                 return
+            self._listener.meter(self._parse_slice, now_us)
+
+    def _read_in_turn(self) -> None:
+        if self._listener and not self.transport.is_closing():
+            self.transport.resume_reading()
+            self._listener.meter(self._parse_slice, self._clock.now_us())
+            self._read()
+
+    def _parse_slice(self, now_us: int) -> None:
+        conn, listener, was_closing = self.conn, self._listener, self.close_sent
+        assert listener
+        data, self._unread = self._unread[:_SLICE_BYTES], self._unread[_SLICE_BYTES:]
+        conn.receive_data(data)
+        for frame in cast("list[Frame]", conn.events_received()):
+            self._take(listener, frame, now_us)
+        if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
+            self._unread = b""
+            self._finish(listener)
+        elif was_closing:
+            self._unread = b""
+            self.transport.pause_reading()
 
     def _take(self, listener: Listener, frame: Frame, now_us: int) -> None:
         if self.close_sent:

@@ -1,6 +1,9 @@
 """Where rooms are kept. A room is a snapshot, a journal of what was announced, and its uploaded decks."""
 
+from collections.abc import AsyncIterator
 from typing import NamedTuple, Protocol
+
+JOURNAL_PAGE_BYTES = 128 * 1024
 
 
 class StoreError(Exception):
@@ -37,6 +40,9 @@ class Commit(NamedTuple):
 class Store(Protocol):
     """A method raises `StoreError` if the store fails, and `Refusal` if only its one room is unreadable."""
 
+    SPACE_ADVICE: str
+    """What the operator can do when it runs low."""
+
     async def open(self) -> None:
         """Connects, or checks again after a failure that the store can be written."""
 
@@ -60,7 +66,11 @@ class Store(Protocol):
         False means that it was fenced off. A repeat of the last commit is true, and changes nothing.
         """
 
-    async def journal(self, code: str, start: int, stop: int) -> list[bytes]: ...
+    def journal(self, code: str, start: int, stop: int) -> AsyncIterator[list[bytes]]:
+        """The entries in pages of about `JOURNAL_PAGE_BYTES`, each read only when it is asked for."""
+
+    async def fullness(self, budget_bytes: int) -> float:
+        """The share that is used of the budget, or of the store's own space if that is scarcer."""
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
         """Stores a deck, and forgets the room's others except `keep`."""

@@ -5,41 +5,56 @@ when a room may be taken. What keeps two owners apart is the epoch, which every 
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, NoPermissionError, RedisError, ResponseError
+from redis.exceptions import (
+    AuthenticationError,
+    NoPermissionError,
+    OutOfMemoryError,
+    RedisError,
+    ResponseError,
+)
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.snapshot import NEWER_ROOM
-from buzzroom.server.stores import Claim, Commit, Elsewhere, StoreError
+from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, Elsewhere, StoreError
 
 FORMAT = 1
 TIMEOUT_S = 1.5
 _BANS = "buzzroom:{admin}:bans"
+_FIRST_PAGE = 8
+_LARGEST_PAGE = 128
 
+# At `maxmemory`, Redis lets a script run to its end if its first write takes no memory. Play needs little,
+# so its scripts begin with this one, which changes nothing.
+EVEN_IF_FULL = "redis.pcall('RENAMENX', KEYS[1], KEYS[1])"
+_PROBE = "redis.call('SET', KEYS[1], 1) redis.call('DEL', KEYS[1])"
 _CREATE = """
 if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
-redis.call('DEL', KEYS[2], KEYS[3])
 redis.call('HSET', KEYS[1], 'format', ARGV[3], 'owner', '', 'epoch', 0, 'seq', 0, 'snapshot', ARGV[1])
+redis.call('DEL', KEYS[2], KEYS[3])
 return redis.call('PEXPIRE', KEYS[1], ARGV[2])
 """
-_CLAIM = """
+_CLAIM = f"""
+{EVEN_IF_FULL}
 local owner = redis.call('HGET', KEYS[1], 'owner')
 if owner ~= ARGV[2] then return nil end
 redis.call('HSET', KEYS[1], 'owner', ARGV[1])
 local epoch = redis.call('HINCRBY', KEYS[1], 'epoch', 1)
-return {epoch, unpack(redis.call('HMGET', KEYS[1], 'seq', 'snapshot'))}
+return {{epoch, unpack(redis.call('HMGET', KEYS[1], 'seq', 'snapshot'))}}
 """
-_RELEASE = """
+_RELEASE = f"""
+{EVEN_IF_FULL}
 if redis.call('HGET', KEYS[1], 'epoch') == ARGV[1] then redis.call('HSET', KEYS[1], 'owner', '') end
 """
-_COMMIT = """
+_COMMIT = f"""
+{EVEN_IF_FULL}
 local epoch, seq = unpack(redis.call('HMGET', KEYS[1], 'epoch', 'seq'))
 if epoch ~= ARGV[1] then return 0 end
 if seq == ARGV[2] then return 1 end
@@ -70,6 +85,8 @@ def node_key(node: str) -> str:
 
 
 class RedisStore:
+    SPACE_ADVICE = "Raise Redis's maxmemory or BUZZROOM_MAX_STORE_BYTES, or wait for rooms to expire."
+
     def __init__(self, url: str) -> None:
         # No retries: the node starts over after any failure, and the default timeout outlasts a failover.
         pool = BlockingConnectionPool.from_url(
@@ -103,7 +120,7 @@ class RedisStore:
             await self.redis.connection_pool.disconnect(inuse_connections=False)
             # A node tries each kind of thing that it does, so that a missing right stops it from the start.
             probe = node_key("probe")
-            await self.redis.eval("redis.call('SET', KEYS[1], 1) redis.call('DEL', KEYS[1])", 1, probe)
+            await self.redis.eval(f"{EVEN_IF_FULL} {_PROBE}", 1, probe)
             await self.redis.publish(probe, "")
             async with self.redis.pubsub() as pubsub:
                 await pubsub.subscribe(probe)
@@ -145,9 +162,28 @@ class RedisStore:
         with self.errors():
             return [bool(result) for result in await pipeline.execute()]
 
-    async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
+    async def journal(self, code: str, start: int, stop: int) -> AsyncIterator[list[bytes]]:
+        count = _FIRST_PAGE
+        while start < stop:
+            with self.errors():
+                page = await self.redis.lrange(room_keys(code)[1], start, min(start + count, stop) - 1)
+            if not page:
+                return
+            yield page
+            start += len(page)
+            count = max(min(JOURNAL_PAGE_BYTES * len(page) // sum(map(len, page)), _LARGEST_PAGE), 1)
+
+    async def fullness(self, budget_bytes: int) -> float:
         with self.errors():
-            return list(await self.redis.lrange(room_keys(code)[1], start, stop - 1)) if stop > start else []
+            try:
+                await self.redis.eval(_PROBE, 1, node_key("probe"))
+            except OutOfMemoryError:
+                return 1
+            # A user who was given only the first release's rights has no INFO, and so no early warning.
+            with suppress(NoPermissionError):
+                memory = await self.redis.info("memory")
+                return float(memory["used_memory"] / min(memory["maxmemory"] or budget_bytes, budget_bytes))
+        return 0
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
         await self._run(_PUT_DECK, code, deck_id, deck, keep or "")
@@ -194,7 +230,9 @@ def _advice(error: Exception) -> str:
     if isinstance(error, AuthenticationError):
         return "Check the user name and password in its URL."
     if isinstance(error, NoPermissionError):
-        return "Give its user these rights: ~buzzroom:* &buzzroom:* +@all -@dangerous"
+        return "Give its user these rights: ~buzzroom:* &buzzroom:* +@all -@dangerous +info"
+    if isinstance(error, OutOfMemoryError):
+        return f"It has reached maxmemory. {RedisStore.SPACE_ADVICE}"
     if isinstance(error, ResponseError):
         return "Check that it is a primary that takes writes, and has memory and disk to spare."
     return "Check that it is running."

@@ -7,6 +7,8 @@ The loop never waits inside SQLite for a lock.
 
 import asyncio
 import errno
+import os
+import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +19,7 @@ from typing import Any, TypeVar
 import apsw
 
 from buzzroom.server.runtime.logs import log_event
-from buzzroom.server.stores import Claim, Commit, StoreError
+from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, StoreError
 
 T = TypeVar("T")
 
@@ -30,6 +32,13 @@ QUICK_RESTART_TRIES = 4
 LOCK_PATIENCE_MS = 500
 _LOCK_RETRY_MS = 10
 _DELETE_ROWS = 200
+# SQLite needs space even to delete, so this much is set aside, and given up when the disk is full.
+RESERVE_BYTES = 4 * 2**20
+# Of a large disk, only this last part counts towards fullness.
+WATCHED_DISK_BYTES = 320 * 2**20
+SHRINK_AT_FREE_SHARE = 0.5
+_SHRINK_PAGES = 64
+_PAGE_BYTES = 4096
 
 # A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
 # because an index by room would cost every commit another page.
@@ -54,38 +63,62 @@ _APPEND = f"INSERT INTO journal (previous, place, entries) SELECT newest, ?, ? F
 _REPLACE = f"UPDATE rooms SET seq = ?, expires = ?, newest = coalesce(?, newest), snapshot = ? {_FENCE}"
 _NEWEST_FIRST = """
 WITH RECURSIVE chain AS (
-    SELECT journal.* FROM journal JOIN rooms ON journal.id = rooms.newest WHERE rooms.code = :code
+    SELECT journal.id, previous, place, length(entries) AS size
+    FROM journal JOIN rooms ON journal.id = rooms.newest WHERE rooms.code = :code
     UNION ALL
-    SELECT journal.* FROM journal JOIN chain ON journal.id = chain.previous WHERE chain.place > :start)
+    SELECT journal.id, journal.previous, journal.place, length(entries)
+    FROM journal JOIN chain ON journal.id = chain.previous WHERE chain.place > :start)
 """
+_PAGES = f"""{_NEWEST_FIRST}
+SELECT json_group_array(id)
+FROM (
+    SELECT id, sum(size) OVER (ORDER BY place) / {JOURNAL_PAGE_BYTES} AS page FROM chain WHERE place < :stop)
+GROUP BY page ORDER BY page
+"""
+_PAGE = "SELECT place, entries FROM journal WHERE id IN (SELECT value FROM json_each(:ids)) ORDER BY place"
 
 
 class SqliteStore:
+    SPACE_ADVICE = "Free some disk space, raise BUZZROOM_MAX_STORE_BYTES, or wait for rooms to expire."
+
     def __init__(self, folder: Path, wall_s: Callable[[], float] = time.time) -> None:
         self.path = folder / "rooms.sqlite3"
+        self._reserve = folder / "reserve"
         self._wall_s = wall_s
+        # Writes may wait for a checkpoint, which therefore must not wait behind a download.
+        self._reader = ThreadPoolExecutor(1, thread_name_prefix="sqlite-reader")
+        self._reading: apsw.Connection | None = None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._connections: tuple[apsw.Connection, apsw.Connection] | None = None
         self._writable = asyncio.Event()
         self._writable.set()
 
     async def open(self) -> None:
-        if self._connections is None:
-            with self._errors():
+        with self._errors():
+            if self._reserve.exists() and self._free_bytes() < RESERVE_BYTES // 4:
+                self._reserve.unlink()
+            if self._connections is None:
                 self._connections = await asyncio.wrap_future(self._thread.submit(self._connect))
-        await self._restart_log(patience_s=None)
+        await self._restart_log(patience_s=None, truncate=True)
+        await asyncio.wrap_future(self._thread.submit(self._set_reserve_aside))
 
     async def close(self) -> None:
         if self._connections:
             (near, far), self._connections = self._connections, None
             near.close()
+            if self._reading:
+                await asyncio.wrap_future(self._reader.submit(self._reading.close))
             await asyncio.wrap_future(self._thread.submit(far.close))
         self._thread.shutdown()
+        self._reader.shutdown()
 
     async def maintain(self) -> None:
         while True:
             await asyncio.sleep(CHECKPOINT_EVERY_S)
-            await self.checkpoint()
+            with self._errors():
+                spare_pages = self._free_bytes() // _PAGE_BYTES
+            await self.checkpoint(min(RESTART_LOG_PAGES, spare_pages // 8))
+            await self.shrink()
 
     async def checkpoint(self, restart_pages: int = RESTART_LOG_PAGES) -> None:
         if await self._apart(_checkpoint) < restart_pages:
@@ -96,6 +129,26 @@ class SqliteStore:
         for patience_s in (*[HOLD_WRITES_S] * QUICK_RESTART_TRIES, None):
             if await self._restart_log(patience_s):
                 return
+
+    async def shrink(self) -> None:
+        """Gives free pages back to the disk, a few at a time, once they are much of the file."""
+        pages, free = self._pages()
+        if free < max(pages * SHRINK_AT_FREE_SHARE, _SHRINK_PAGES) or not self._blob("PRAGMA auto_vacuum"):
+            return
+        for step in range(free // _SHRINK_PAGES + 1):
+            async with self._writing() as db:
+                db.execute(f"PRAGMA incremental_vacuum({_SHRINK_PAGES})").fetchall()
+            await (asyncio.sleep(0.001) if step % _SHRINK_PAGES else self.checkpoint(restart_pages=0))
+        await self._apart(_checkpoint)
+        await self._restart_log(patience_s=None, truncate=True)
+        await asyncio.wrap_future(self._thread.submit(self._set_reserve_aside))
+
+    async def fullness(self, budget_bytes: int) -> float:
+        pages, free = self._pages()
+        with self._errors():
+            disk = shutil.disk_usage(self.path.parent)
+        left = (disk.free + free * _PAGE_BYTES) / min(disk.total, WATCHED_DISK_BYTES)
+        return max((pages - free) * _PAGE_BYTES / budget_bytes, 1 - left)
 
     async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
         async with self._writing() as db:
@@ -123,15 +176,13 @@ class SqliteStore:
             now_s = self._wall_s()
             return [_commit(db, commit, now_s, now_s + ttl_s) for commit in commits]
 
-    async def journal(self, code: str, start: int, stop: int) -> list[bytes]:
-        select = f"{_NEWEST_FIRST} SELECT place, entries FROM chain WHERE place < :stop"
-
-        def read(db: apsw.Connection) -> list[bytes]:
-            rows: list[Any] = db.execute(select, {"code": code, "start": start, "stop": stop}).fetchall()
-            placed = (pair for first, lines in rows[::-1] for pair in enumerate(lines.splitlines(), first))
-            return [entry for place, entry in placed if start <= place < stop]
-
-        return await self._apart(read)
+    async def journal(self, code: str, start: int, stop: int) -> AsyncIterator[list[bytes]]:
+        # Rows are chained backwards, so one walk first finds the rows of each page.
+        for (ids,) in await self._rows(_PAGES, {"code": code, "start": start, "stop": stop}):
+            rows = await self._rows(_PAGE, {"ids": ids})
+            placed = (pair for first, lines in rows for pair in enumerate(lines.splitlines(), first))
+            if page := [entry for place, entry in placed if start <= place < stop]:
+                yield page
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
         async with self._writing() as db:
@@ -194,14 +245,14 @@ class SqliteStore:
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
             return True
 
-    async def _restart_log(self, patience_s: float | None) -> bool:
+    async def _restart_log(self, patience_s: float | None, truncate: bool = False) -> bool:
         """False if catching up took longer than this, and writes were let through again."""
         self._writable.clear()
         try:
             catching_up = asyncio.wrap_future(self._thread.submit(_checkpoint, self._pair[1]))
             in_time, _ = await asyncio.wait([catching_up], timeout=patience_s)
             if in_time and not catching_up.exception():
-                await self._apart(_start_log_again)
+                await self._apart(_empty_log if truncate else _start_log_again)
         finally:
             self._writable.set()
         with self._errors():
@@ -213,6 +264,8 @@ class SqliteStore:
         if self.path.exists():
             self._inspect()
         near, far = apsw.Connection(str(self.path)), apsw.Connection(str(self.path))
+        near.set_busy_timeout(LOCK_PATIENCE_MS)
+        _make_shrinkable(near)
         for db in (near, far):
             db.set_busy_timeout(LOCK_PATIENCE_MS)
             db.pragma("journal_mode", "WAL")
@@ -234,6 +287,30 @@ class SqliteStore:
             raise StoreError(
                 f"A newer Buzzroom wrote {self.path}. Upgrade, or choose another folder with --data."
             )
+
+    def _free_bytes(self) -> int:
+        return shutil.disk_usage(self.path.parent).free
+
+    def _set_reserve_aside(self) -> None:
+        with suppress(OSError):
+            if not self._reserve.exists() and self._free_bytes() > 3 * RESERVE_BYTES:
+                # Random, since a disk that compresses would keep nothing back for zeros.
+                self._reserve.write_bytes(os.urandom(RESERVE_BYTES))
+
+    def _pages(self) -> tuple[int, int]:
+        """How many the file has, and how many of them are free."""
+        with self._errors():
+            return self._pair[0].pragma("page_count"), self._pair[0].pragma("freelist_count")
+
+    async def _rows(self, query: str, values: dict[str, Any]) -> list[Any]:
+        def read() -> list[Any]:
+            if self._reading is None:
+                self._reading = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READONLY)
+                self._reading.set_busy_timeout(LOCK_PATIENCE_MS)
+            return self._reading.execute(query, values).fetchall()
+
+        with self._errors():
+            return await asyncio.wrap_future(self._reader.submit(read))
 
     def _blob(self, query: str, *values: str | float) -> bytes | None:
         with self._errors():
@@ -309,3 +386,22 @@ def _checkpoint(db: apsw.Connection) -> int:
 def _start_log_again(db: apsw.Connection) -> None:
     # The first write to a restarted log waits for the disk, so it is made here.
     db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _empty_log(db: apsw.Connection) -> None:
+    """Also gives the log's space back to the disk, unless somebody is reading it."""
+    db.set_busy_timeout(0)
+    try:
+        with suppress(apsw.BusyError):
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    finally:
+        db.set_busy_timeout(LOCK_PATIENCE_MS)
+    _start_log_again(db)
+
+
+def _make_shrinkable(db: apsw.Connection) -> None:
+    """A file of the first release is rewritten once. Without the space, the next start tries again."""
+    if not db.pragma("auto_vacuum"):
+        with suppress(apsw.FullError, apsw.IOError):
+            db.pragma("auto_vacuum", "INCREMENTAL")
+            db.execute("VACUUM")

@@ -36,7 +36,8 @@ async def test_an_idle_page_keeps_probing_and_finds_a_dead_link(party: Party, ho
     await party.host("caper", name=host_name)
     async with FaultProxy(party.port) as proxy:
         ana = await party.join("Ana", port=proxy.port)
-        await until(lambda: ana.count("synced") > PROBES_ON_JOINING)
+        # With no big screen there is no clock to learn, so joining sets off one probe at most.
+        await until(lambda: ana.count("synced") > (1 if host_name else PROBES_ON_JOINING))
         assert ana.sockets == 1
         proxy.freeze()
         await until(lambda: ana.count("welcome") == 2)

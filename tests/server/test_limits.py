@@ -75,7 +75,7 @@ async def test_rooms_are_limited_by_address_and_in_all_and_a_key_lifts_only_the_
 
 async def test_an_overloaded_server_refuses_new_rooms_and_serves_its_old_ones(serving):
     async with serving() as node, table(node.url, start=False) as phones:
-        node.clock._cpu_share = 0.95
+        node.clock.cpu_share = 0.95
         assert await create(node) == (503, "server_full")
         await phones[0].say("start")
         assert await phones[0].hear("game")
@@ -141,7 +141,7 @@ async def test_forwarded_headers_count_only_from_a_trusted_proxy(serving, truste
 
 
 def test_one_ipv6_subscriber_is_one_address():
-    limits = Limits(ServerSettings(), clock=None)
+    limits = Limits(ServerSettings(), ledger=None)
     addresses = [
         limits.visitor(host, None).address for host in ("2001:db8::1", "2001:db8::2:3", "::ffff:192.0.2.1")
     ]

@@ -8,8 +8,9 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from buzzroom.server.rooms.runner import Runner
+from buzzroom.server.sockets.http import HttpUntilUpgrade
 from buzzroom.server.sockets.link import CHECK_US, DEAD_AFTER_CHECKS, PING_AFTER_CHECKS, SocketLink
-from buzzroom.server.sockets.protocol import DirectSocket, HttpUntilUpgrade
+from buzzroom.server.sockets.protocol import DirectSocket
 from support.proxy import FaultProxy
 from support.sockets import Phone, eventually, metric, new_room, play_all, table
 

@@ -34,9 +34,13 @@ async def store(request, tmp_path):
     await store.close()
 
 
+async def journal_of(store, code, start, stop):
+    return [entry async for page in store.journal(code, start, stop) for entry in page]
+
+
 async def leftovers(store):
     if isinstance(store, RedisStore):
-        return len(await store.redis.keys("buzzroom:{*"))
+        return len(await store.redis.keys("buzzroom:{[A-Z]*"))
     with closing(apsw.Connection(str(store.path))) as db:
         return sum(
             db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("rooms", "journal", "decks")
@@ -71,7 +75,7 @@ async def test_a_commit_stores_the_snapshot_and_extends_the_journal(store):
     assert await store.commit(batch, HOUR) == [True, True]
     await store.commit([Commit("BCDF", epoch, 2, b"two", 2, [b"c"])], HOUR)
     await store.commit([Commit("BCDF", epoch, 3, b"three", 3, [b"d", b"e"])], HOUR)
-    spans = [await store.journal("BCDF", *span) for span in ((0, 5), (1, 4), (2, 2), (0, 0), (4, 9))]
+    spans = [await journal_of(store, "BCDF", *span) for span in ((0, 5), (1, 4), (2, 2), (0, 0), (4, 9))]
     assert [b"".join(span) for span in spans] == [b"abcde", b"bcd", b"", b"", b"e"]
     assert (await store.claim("BCDF", "one"))[1:3] == (3, b"three")
 
@@ -84,7 +88,7 @@ async def test_a_retried_commit_does_not_apply_twice_and_a_gap_is_refused(store)
         True,
         False,
     ]
-    assert (await store.read("BCDF"), await store.journal("BCDF", 0, 9)) == (b"one", [b"a"])
+    assert (await store.read("BCDF"), await journal_of(store, "BCDF", 0, 9)) == (b"one", [b"a"])
 
 
 async def test_a_former_owner_can_neither_write_nor_release(store):
@@ -93,7 +97,7 @@ async def test_a_former_owner_can_neither_write_nor_release(store):
     assert await store.commit([Commit("BCDF", old.epoch, 1, b"stale", 0, [b"x"])], HOUR) == [False]
     await store.release("BCDF", old.epoch)
     newest = await store.claim("BCDF", "three")
-    assert (newest.snapshot, newest.taken_over, await store.journal("BCDF", 0, 9)) == (b"zero", True, [])
+    assert (newest.snapshot, newest.taken_over, await journal_of(store, "BCDF", 0, 9)) == (b"zero", True, [])
     await store.release("BCDF", newest.epoch)
     assert not (await store.claim("BCDF", "four")).taken_over
 
@@ -173,7 +177,7 @@ async def test_a_commit_with_no_entries_stores_only_its_snapshot(store):
     before = await leftovers(store)
     commits = [Commit("BCDF", epoch, 2, b"two", 1, []), Commit("BCDF", epoch - 1, 3, b"fenced", 2, [])]
     assert await store.commit(commits, HOUR) == [True, False]
-    assert (await store.read("BCDF"), await store.journal("BCDF", 0, 9)) == (b"two", [b"a"])
+    assert (await store.read("BCDF"), await journal_of(store, "BCDF", 0, 9)) == (b"two", [b"a"])
     assert await leftovers(store) == before
 
 
@@ -182,17 +186,17 @@ async def test_a_room_with_a_full_journal_plays_on_and_keeps_its_earlier_replays
         host = phones[0]
         await play_all(phones)
         first = await replay_of(node.url, host)
+        await host.say("start")
+        await host.hear("room", lambda room: room["games"] == 2)
         for ms in range(1, 300):
             await host.say("handicap", id=host.id, ms=ms % 2)
             await host.hear("room")
-        await host.say("start")
-        await host.hear("room", lambda room: room["games"] == 2)
         await host.say("end_game")
         await host.hear("room", lambda room: room["phase"] == "lobby")
         second = await request("GET", f"{node.url}/api/rooms/{host.code}/replays/2", headers=bearer(host))
         assert "journal is full" in second.json()["message"]
         assert (await replay_of(node.url, host)).content == first.content
-        assert sum(map(len, await node.store.journal(host.code, 0, 10_000))) <= 200_000
+        assert sum(map(len, await journal_of(node.store, host.code, 0, 10_000))) <= 200_000
 
 
 async def test_the_write_ahead_log_stays_bounded_under_constant_writes(tmp_path):

@@ -1,0 +1,118 @@
+"""The counts that limits rest on. On a cluster they are in Redis, so that every node sees the same."""
+
+from typing import Protocol
+
+from buzzroom.server.runtime.allowance import Allowance
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
+
+_ROOMS = "buzzroom:{limits}:rooms"
+_SOCKETS_TTL_S = 24 * 3600
+
+# The same sums as `Allowance`, on Redis's clock.
+_SPEND = """
+local seconds, micros = unpack(redis.call('TIME'))
+local now = seconds * 1000000 + micros
+local full_at = math.max(tonumber(redis.call('GET', KEYS[1]) or 0), now) + ARGV[1]
+if full_at - now > tonumber(ARGV[2]) then return 0 end
+redis.call('DEL', KEYS[1])
+if full_at > now then
+    redis.call('SET', KEYS[1], string.format('%d', full_at), 'PX', math.ceil((full_at - now) / 1000))
+end
+return 1
+"""
+_NOTE_SOCKETS = """
+redis.call('HDEL', KEYS[1], ARGV[1])
+local others = redis.call('HGETALL', KEYS[1])
+if ARGV[2] ~= '0' then redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end
+redis.call('EXPIRE', KEYS[1], ARGV[3])
+return others
+"""
+_COUNT_ROOMS = f"{EVEN_IF_FULL} redis.call(ARGV[1], KEYS[1], ARGV[2]) return redis.call('GET', KEYS[1])"
+
+
+class Rate(Protocol):
+    @property
+    def most(self) -> int: ...
+
+    @property
+    def period_us(self) -> int: ...
+
+
+class Ledger:
+    """One node's own counts, which are all there are unless it is in a cluster."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.node = ""
+        """This node's name in its cluster, while it has one."""
+        self._clock = clock
+        self._allowances: dict[str, Allowance] = {}
+        self._rooms = 0
+
+    async def spend(self, key: str, rate: Rate) -> bool:
+        return self.spend_here(key, rate)
+
+    async def refund(self, key: str, rate: Rate) -> None:
+        if allowance := self._allowances.get(key):
+            allowance.refund()
+
+    def spend_here(self, key: str, rate: Rate, amount: int = 1) -> bool:
+        """For a count that each node keeps for itself."""
+        allowance = self._allowances.setdefault(key, Allowance(rate.most, rate.period_us))
+        return allowance.spend(self._clock.now_us(), amount)
+
+    async def note_sockets(self, address: str, count: int) -> int:
+        """Records how many sockets this node holds for the address, and returns how many the others do."""
+        return 0
+
+    async def add_rooms(self, count: int) -> int:
+        """Returns the new total."""
+        self._rooms += count
+        return self._rooms
+
+    async def set_rooms(self, count: int) -> None:
+        self._rooms = count
+
+    def forget_the_idle(self) -> None:
+        now_us = self._clock.now_us()
+        self._allowances = {key: kept for key, kept in self._allowances.items() if kept.full_at_us > now_us}
+
+
+class RedisLedger(Ledger):
+    def __init__(self, clock: Clock, store: RedisStore) -> None:
+        super().__init__(clock)
+        self._store = store
+
+    async def spend(self, key: str, rate: Rate) -> bool:
+        return await self._move(key, rate, rate.period_us // rate.most)
+
+    async def refund(self, key: str, rate: Rate) -> None:
+        await self._move(key, rate, -(rate.period_us // rate.most))
+
+    async def note_sockets(self, address: str, count: int) -> int:
+        if not self.node:
+            return 0
+        redis, key, elsewhere = self._store.redis, f"buzzroom:limit:sockets:{address}", 0
+        with self._store.errors():
+            others = await redis.eval(_NOTE_SOCKETS, 1, key, self.node, count, _SOCKETS_TTL_S)
+            for node, sockets in zip(others[::2], others[1::2], strict=True):
+                # A dead node's guests are coming back, and must not be counted twice.
+                if await redis.exists(node_key(node.decode())):
+                    elsewhere += int(sockets)
+                else:
+                    await redis.hdel(key, node)
+        return elsewhere
+
+    async def add_rooms(self, count: int) -> int:
+        with self._store.errors():
+            return int(await self._store.redis.eval(_COUNT_ROOMS, 1, _ROOMS, "INCRBY", count))
+
+    async def set_rooms(self, count: int) -> None:
+        with self._store.errors():
+            await self._store.redis.eval(_COUNT_ROOMS, 1, _ROOMS, "SET", count)
+
+    async def _move(self, key: str, rate: Rate, by_us: int) -> bool:
+        with self._store.errors():
+            return bool(
+                await self._store.redis.eval(_SPEND, 1, f"buzzroom:limit:{key}", by_us, rate.period_us)
+            )
