@@ -1,37 +1,42 @@
-"""Installs the peers, gives each the flips a second that Buzzroom had, and compares."""
+"""Installs the peers, plays the same Caper against each and against Buzzroom, and compares their CPU."""
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tempfile
+from collections import Counter
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from benchmarks.capacity import apart
 from benchmarks.rig import SEATS, Figures, Sizes, on_server_core, read
 from buzzroom.client.local_server import free_port, listening
 
 SOURCES = Path(__file__).parent / "peers"
 HOME = Path(__file__).parent.parent / "build" / "peers"
-PYTHON = HOME / "venv" / "bin" / "python"
-KEEPING_UP = 0.97
-BEHIND_MS = 500
-MOST_HALVINGS = 3
+ENV = {"NODE_ENV": "production", "PYTHONPATH": str(HOME / "python")}
 
 
-class Peer(NamedTuple):
-    runtime: str
-    script: str
+class Server(NamedTuple):
+    command: tuple[str, ...]
+    """The port follows it."""
     client: str
 
 
+def buzzroom(python: str) -> Server:
+    serve = ("-m", "buzzroom.cli", "serve", "--testing", "--host", "127.0.0.1", "--port")
+    return Server((python, *serve), "buzzroom")
+
+
 PEERS = {
-    "ws": Peer("node", "ws.js", "ws"),
-    "socket.io": Peer("node", "socketio.js", "socketio"),
-    "colyseus": Peer("node", "colyseus.js", "colyseus"),
-    "python-socketio": Peer(str(PYTHON), "python_socketio.py", "socketio"),
+    "ws": Server(("node", str(HOME / "ws.js")), "ws"),
+    "socket.io": Server(("node", str(HOME / "socketio.js")), "socketio"),
+    "colyseus": Server(("node", str(HOME / "colyseus.js")), "colyseus"),
+    "python-socketio": Server((sys.executable, str(HOME / "python_socketio.py")), "socketio"),
 }
 
 
@@ -39,94 +44,84 @@ def install() -> None:
     if not shutil.which("npm"):
         raise SystemExit("The peers need Node and npm.")
     shutil.copytree(SOURCES, HOME, dirs_exist_ok=True)
-    commands = [
-        ["npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"],
-        *([] if PYTHON.exists() else [[sys.executable, "-m", "venv", "venv"]]),
-        [
-            str(PYTHON),
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--disable-pip-version-check",
-            "-r",
-            "requirements.txt",
-        ],
-    ]
-    for command in commands:
+    pip = (sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--upgrade")
+    for command in (
+        ("npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"),
+        (*pip, "--target", "python", "-r", "requirements.txt"),
+    ):
         subprocess.run(command, cwd=HOME, check=True, stdout=sys.stderr)
 
 
-def drive(peer: Peer, sizes: Sizes, rate: float) -> dict[str, Any]:
-    port = free_port()
-    serve = [*on_server_core(), peer.runtime, str(HOME / peer.script), str(port)]
-    with listening(serve, port, {"NODE_ENV": "production"}) as server:
-        idle = read(server.pid)
-        # A longer warm-up than Buzzroom's, whose ramp is play already: Node's compiler needs it.
-        figures = (port, sizes.rooms, rate, 2 * sizes.warm_up_s, sizes.seconds)
-        limit_s = 180 + 2 * sizes.warm_up_s + sizes.seconds
-        command = ["timeout", str(limit_s), "node", "drive.js", peer.client, *map(str, figures)]
-        env = {**os.environ, "NODE_ENV": "production"}
+def measure(server: Server, sizes: Sizes) -> dict[str, Any]:
+    # Node's compiler needs a long warm-up, and the first races come only after a few cards.
+    port, warm_up_s = free_port(), 2 * sizes.warm_up_s
+    drive = ["node", "drive.js", server.client, *map(str, (port, sizes.rooms, warm_up_s, sizes.seconds))]
+    with (
+        tempfile.TemporaryDirectory() as data,
+        listening(
+            [*on_server_core(), *server.command, str(port)], port, ENV | {"BUZZROOM_DATA": data}
+        ) as running,
+    ):
+        idle = read(running.pid)
         with subprocess.Popen(
-            command, cwd=HOME, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            ["timeout", str(180 + warm_up_s + sizes.seconds), *drive],
+            cwd=HOME,
+            env=os.environ | ENV,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         ) as driver:
             assert driver.stdout
             driver.stdout.readline()
-            start, line = read(server.pid), driver.stdout.readline()
-            end = read(server.pid)
+            start, line = read(running.pid), driver.stdout.readline()
+            end = read(running.pid)
     if not line:
-        raise SystemExit(f"The driver of {peer.script} failed.")
+        raise SystemExit(f"The driver failed against {' '.join(server.command)}.")
     seen = json.loads(line)
+    counts = Counter[str](seen["counts"])
+    if not (flips := counts["flips"]):
+        raise SystemExit(f"No card was flipped by {' '.join(server.command)}.")
+
+    def per_flip(start: str) -> float:
+        return sum(count for name, count in counts.items() if name.startswith(start)) / flips
+
     return {
-        "actions_per_s": seen["actions"] / sizes.seconds,
-        "kept_up": seen["actions"] >= KEEPING_UP * seen["due"] and seen["p99_ms"] < BEHIND_MS,
-        "us_per_action": 1e6 * (end.cpu_s - start.cpu_s) / max(seen["actions"], 1),
+        "cpu_us_per_flip": 1e6 * (end.cpu_s - start.cpu_s) / flips,
         "kib_per_player": (end.rss_kib - idle.rss_kib) / (sizes.rooms * SEATS),
+        "p50_ms": seen["p50_ms"] and float(seen["p50_ms"]),
+        "p99_ms": seen["p99_ms"] and float(seen["p99_ms"]),
+        "flips_per_s": flips / sizes.seconds,
+        "races_per_flip": per_flip("outcome_"),
+        "messages_in_per_flip": per_flip("sent_"),
+        "messages_out_per_flip": per_flip("heard_"),
+        "void_races": counts["outcome_void"],
+        "errors": seen["errors"],
         "server_cores": (end.cpu_s - start.cpu_s) / (end.at_s - start.at_s),
-        "p50_ms": seen["p50_ms"],
-        "p99_ms": seen["p99_ms"],
         "generator_cores": seen["generator_cpu"],
     }
 
 
-def measure(peer: Peer, sizes: Sizes, rate: float) -> dict[str, Any]:
-    """At the given rate, or else at the first half, quarter or eighth of it that the peer can carry."""
-    missed: list[int] = []
-    while not (figures := drive(peer, sizes, rate))["kept_up"] and len(missed) < MOST_HALVINGS:
-        missed.append(round(rate))
-        rate /= 2
-    return {**figures, "fell_behind_at_per_s": missed}
-
-
 def medians(rounds: list[dict[str, Any]]) -> dict[str, Any]:
-    """The median of each measurement, and each round's own value where that is CPU or is no measurement."""
+    """The median of each measurement. Counts of trouble stay as they were in each round."""
     figures: dict[str, Any] = {}
-    for name, first in rounds[0].items():
+    for name in rounds[0]:
         values = [each[name] for each in rounds]
-        figures[name] = median(values) if isinstance(first, float) else values
-        if "us_per_" in name:
-            figures[f"{name}_by_round"] = [round(value) for value in values]
-    return figures
+        figures[name] = median(values) if all(isinstance(value, float) for value in values) else values
+    return figures | {"cpu_us_per_flip_by_round": [round(each["cpu_us_per_flip"]) for each in rounds]}
 
 
 def peers(sizes: Sizes) -> Figures:
     """Takes turns, round after round, because a shared machine's speed drifts from minute to minute."""
     install()
-    rounds: dict[str, list[dict[str, Any]]] = {name: [] for name in ("buzzroom", *PEERS)}
-    for _ in range(sizes.rounds):
-        rounds["buzzroom"].append(apart(sizes))
-        for name, peer in PEERS.items():
-            rounds[name].append(measure(peer, sizes, rounds["buzzroom"][-1]["flips_per_s"]))
-    ours = medians(rounds["buzzroom"])
+    others = ({"baseline": buzzroom(sizes.baseline)} if sizes.baseline else {}) | PEERS
+    servers = {"buzzroom": buzzroom(sys.executable)} | others
+    rounds = [{name: measure(each, sizes) for name, each in servers.items()} for _ in range(sizes.rounds)]
+    results = {name: medians([each[name] for each in rounds]) for name in servers}
+    for name in others:
+        for ratio, figure in (("cpu", "cpu_us_per_flip"), ("memory", "kib_per_player")):
+            results[name][f"buzzroom_{ratio}_ratio"] = results["buzzroom"][figure] / results[name][figure]
     node = subprocess.run(["node", "--version"], check=True, capture_output=True, text=True).stdout.strip()
-    figures: Figures = {"node": node, "buzzroom": ours}
-    for name in PEERS:
-        theirs = medians(rounds[name])
-        figures[name] = {
-            **theirs,
-            "buzzroom_flip_cpu_ratio": ours["us_per_flip"] / theirs["us_per_action"],
-            "buzzroom_stacked_cpu_ratio": ours["stacked_us_per_flip"] / theirs["us_per_action"],
-            "buzzroom_all_cpu_ratio": ours["all_cpu_us_per_flip"] / theirs["us_per_action"],
-            "buzzroom_memory_ratio": ours["kib_per_player"] / theirs["kib_per_player"],
-        }
-    return figures
+    is_tuned = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
+    python = (
+        f"{platform.python_implementation()} {platform.python_version()}, {'with' if is_tuned else 'no'} PGO"
+    )
+    return {"node": node, "python": python, **results}

@@ -1,10 +1,8 @@
 """Plays real Caper at party pace against Buzzroom, and reads the servers' CPU and memory meanwhile."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from benchmarks.rig import SEATS, Figures, Reading, Sizes, on_server_core, read
 from buzzroom.client.load.report import Report, Second
@@ -13,7 +11,6 @@ from buzzroom.client.load.scenario import Scenario
 from buzzroom.client.local_server import local_server
 
 ROOMS_A_SECOND = 25
-STACKED_DECK = (sys.executable, str(Path(__file__).with_name("stacked_deck.py")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +61,7 @@ class Window:
         }
 
 
-def play(
-    urls: Sequence[str], pids: Sequence[int], sizes: Sizes, playing: bool = True, foul_share: float = 0
-) -> Window:
+def play(urls: Sequence[str], pids: Sequence[int], sizes: Sizes, tv_share: float = 0) -> Window:
     idle = [read(pid) for pid in pids]
     readings: list[list[Reading]] = []
     counts: list[Counter[str]] = []
@@ -82,8 +77,7 @@ def play(
         players=SEATS,
         seconds=sizes.warm_up_s + sizes.seconds,
         ramp_s=sizes.rooms / ROOMS_A_SECOND,
-        playing=playing,
-        foul_share=foul_share,
+        tv_share=tv_share,
     )
     report = run_load(scenario, note)
     first, last = readings[sizes.warm_up_s - 1], readings[-1]
@@ -96,9 +90,7 @@ def play(
     )
 
 
-def play_on_sqlite(
-    sizes: Sizes, playing: bool = True, foul_share: float = 0, launcher: Sequence[str] = ()
-) -> Window:
+def play_on_sqlite(sizes: Sizes, tv_share: float = 0) -> Window:
     """A fresh server with its default store."""
-    with local_server(launcher=[*on_server_core(), *launcher]) as server:
-        return play([server.url], [server.pid], sizes, playing, foul_share)
+    with local_server(launcher=on_server_core()) as server:
+        return play([server.url], [server.pid], sizes, tv_share)

@@ -20,6 +20,8 @@ class Sizes:
     races: int
     soak_s: int
     rounds: int
+    baseline: str | None = None
+    """The interpreter of another Buzzroom to compare with."""
 
 
 class Reading(NamedTuple):

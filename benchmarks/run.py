@@ -14,7 +14,7 @@ from pathlib import Path
 # Run as a script, it sees only its own folder.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from benchmarks.capacity import apart, cpu, party, scale
+from benchmarks.capacity import cpu, party, party_with_tvs, scale
 from benchmarks.cluster import redis
 from benchmarks.comparison import peers
 from benchmarks.fair_under_load import fair_under_load
@@ -28,9 +28,9 @@ PARTS: dict[str, Callable[[Sizes], Figures]] = {
     "scale": scale,
     "fair-under-load": fair_under_load,
     "redis": redis,
+    "party-with-tvs": party_with_tvs,
     "soak": soak,
     "cpu": cpu,
-    "cpu-apart": apart,
 }
 DEFAULT_PARTS = ("peers", "party", "scale", "fair-under-load", "redis")
 
@@ -60,12 +60,19 @@ def main() -> None:
     parser.add_argument("--races", type=positive, default=1000, help="for each pair of links, under load")
     parser.add_argument("--soak-seconds", type=positive, default=1200)
     parser.add_argument("--rounds", type=positive, default=3, help="of the comparison with the peers")
+    parser.add_argument("--baseline", metavar="PYTHON", help="has another Buzzroom, to join the peers")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {min(unknown)}")
     sizes = Sizes(
-        options.rooms, options.seconds, options.warm_up, options.races, options.soak_seconds, options.rounds
+        options.rooms,
+        options.seconds,
+        options.warm_up,
+        options.races,
+        options.soak_seconds,
+        options.rounds,
+        options.baseline,
     )
     machine = {"system": platform.platform(), "cores": os.cpu_count(), "python": platform.python_version()}
     results: Figures = {"machine": machine, "sizes": asdict(sizes)}

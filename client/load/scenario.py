@@ -39,10 +39,6 @@ class Scenario:
     drop_every_s: float = 30
     turnover_s: float | None = None
     processes: int = 1
-    playing: bool = True
-    """False leaves everyone in the lobby, to measure what idle sockets cost."""
-    foul_share: float = 0
-    """Caper: the share of quiet reveals that someone taps on anyway, to measure what a race costs."""
     key: str | None = field(default=None, repr=False)
     steps: tuple[Step, ...] = ()
     """They take the place of the ramp, and last `seconds` in all."""

@@ -5,7 +5,6 @@ from typing import Any, Protocol, TypeVar
 
 from buzzroom.client.load.scenario import Scenario
 from buzzroom.engine.chance import Chance
-from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Plan
 from buzzroom.engine.games.caper import bot as caper_bot
 from buzzroom.engine.games.caper.cards import cards_for
@@ -16,9 +15,6 @@ from buzzroom.engine.games.showdown.messages import ShowdownView
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import GameView
 from buzzroom.engine.messages.requests import Tap
-
-# Two hands, as in most real races: the second lands after the verdict, for the photo finish.
-FOUL_REACTIONS_US = (800 * MS, 950 * MS)
 
 V = TypeVar("V", bound=GameView, contravariant=True)
 
@@ -46,16 +42,10 @@ class Script(Protocol[V]):
 class CaperScript:
     moves_exclude = True
 
-    def __init__(self, foul_share: float = 0) -> None:
-        self._foul_share = foul_share
-
     def plans(self, views: Mapping[str, CaperView], chance: Chance) -> dict[str, Plan]:
         view = next(iter(views.values()))
         tops = caper_bot.tops_in(view)
         contestants = challenge(tops)
-        if self._foul_share and view.live and not contestants and chance.fraction() < self._foul_share:
-            hands = zip(chance.shuffled(list(views)), FOUL_REACTIONS_US, strict=False)
-            return {seat: Plan(Tap(flip=view.flip, action="grab"), after_us) for seat, after_us in hands}
         # Only a contestant, the flipper, or the holder of a twin of the new card can have a plan.
         twins = [seat for seat, face in tops.items() if face == tops.get(view.flipped or "")]
         plans = {
@@ -112,4 +102,4 @@ class ShowdownScript:
 
 
 def script_for(scenario: Scenario) -> Script[Any]:
-    return CaperScript(scenario.foul_share) if scenario.game == "caper" else ShowdownScript()
+    return CaperScript() if scenario.game == "caper" else ShowdownScript()

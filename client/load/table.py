@@ -92,8 +92,7 @@ class Table(ABC):
             await self._join(room, Join(role="screen"), Tv, is_seat=False)
         for place in range(scenario.spectators):
             await self._join(room, Join(name=f"Fan {place + 1}", role="spectator"), Spectator, is_seat=False)
-        if scenario.playing:
-            self.begin()
+        self.begin()
 
     def rest(self) -> None:
         """Makes no more moves."""
