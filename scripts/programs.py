@@ -100,6 +100,11 @@ GROUPS = (
     Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
     Group("The JavaScript bot", (Need("node", "nodejs", "nodejs"),)),
     Group("The k6 example", (Need("k6", conda="k6"),)),
+    Group(
+        "A full disk and a cap on memory",
+        (Need("unshare", "util-linux mount"), Need("nsenter", "util-linux"), Need("prlimit", "util-linux")),
+        ("tests/server/test_budgets.py",),
+    ),
     Group("Installing from a clean clone", (Need("git", "git", "git"),)),
     WINDOWS,
 )

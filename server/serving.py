@@ -36,8 +36,9 @@ class Server(uvicorn.Server):
     def __init__(self, node: Node) -> None:
         settings, proxies = node.settings, comma_list(node.settings.trusted_proxies)
         self._console = Console(node)
+        self.app = create_app(node, self._console)
         config = uvicorn.Config(
-            create_app(node, self._console),
+            self.app,
             http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits))),
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
@@ -87,6 +88,8 @@ def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
         port = stack.enter_context(listener).getsockname()[1]
         node = build_node(settings, Clock())
         server = Server(node)
+        # It is built on first use, which would hold up every room.
+        server.app.openapi()
 
         def is_quiet() -> bool:
             return len(node.links) <= QUIET_CONNECTIONS

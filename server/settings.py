@@ -42,11 +42,11 @@ class ServerSettings(BaseSettings):
     messages_per_second: PositiveInt = 40
     max_connections: PositiveInt = 10_000
     max_connections_per_address: PositiveInt = 200
-    max_requests_per_address: PositiveInt = 1000
+    max_requests_per_address: PositiveInt = 4000
     connections_per_minute: PositiveInt = 1200
     max_rooms: PositiveInt = 20_000
     rooms_per_address_per_hour: PositiveInt = 60
-    max_spectators: PositiveInt = 100
+    max_spectators: PositiveInt = 150
     guesses_per_minute: PositiveInt = 60
     files_per_minute: PositiveInt = 60
 

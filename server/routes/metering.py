@@ -18,9 +18,10 @@ from buzzroom.server.node import Node
 REQUEST_FEE_US = 300
 BYTES_PER_US = 50
 PIECE_BYTES = 64 * 1024
-# The server buffers the start of a body that nobody reads yet, so a large one counts as many requests.
-LARGE_BODY_BYTES = 16 * 1024
-LARGE_BODY_WEIGHT = 25
+# A request counts by the memory that it can hold while it waits, since the server buffers the start of a body.
+BYTES_PER_REQUEST = 2048
+BODY_WEIGHT = 3
+MOST_BUFFERED_BYTES = 256 * 1024
 
 
 class Metering:
@@ -36,8 +37,7 @@ class Metering:
         if visitor.unlimited:
             await self._app(scope, receive, send)
             return
-        is_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGE_BODY_BYTES
-        weight, most = LARGE_BODY_WEIGHT if is_large else 1, node.settings.max_requests_per_address
+        weight, most = _weight(headers), node.settings.max_requests_per_address
         if self._under_way[visitor.address] >= most:
             await self._refuse(scope, receive, send)
             return
@@ -93,3 +93,13 @@ class Metering:
         )
         answer = Response(encode(error_for(refusal)), 429, {"Connection": "close"}, "application/json")
         await answer(scope, receive, send)
+
+
+def _weight(headers: Headers) -> int:
+    body_bytes = (
+        MOST_BUFFERED_BYTES if "transfer-encoding" in headers else int(headers.get("content-length", 0))
+    )
+    held_bytes = sum(len(name) + len(value) for name, value in headers.raw) + min(
+        body_bytes, MOST_BUFFERED_BYTES
+    )
+    return 1 + BODY_WEIGHT * bool(body_bytes) + held_bytes // BYTES_PER_REQUEST
