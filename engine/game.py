@@ -156,6 +156,8 @@ class Game(ABC):
     has_secrets: ClassVar[bool] = False
     """If false, one view is built and sent to everyone."""
     uses_deck: ClassVar[bool] = False
+    when_apart: ClassVar[Mapping[str, Any]] = {}
+    """The settings that are fixed while the guests are not in one place."""
 
     @classmethod
     @abstractmethod

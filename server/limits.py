@@ -68,6 +68,11 @@ class Limits:
                 MINUTE,
                 "One address may send or fetch {} files a minute. Wait a moment.",
             ),
+            "quick-plays": _Rate(
+                settings.quick_plays_per_minute,
+                MINUTE,
+                "One address may ask for {} tables a minute. Wait a moment.",
+            ),
             "connections": _Rate(
                 settings.connections_per_minute,
                 MINUTE,
@@ -145,6 +150,9 @@ class Limits:
 
     async def create_room(self, visitor: Visitor) -> None:
         await self._spend("rooms", visitor)
+
+    async def quick_play(self, visitor: Visitor) -> None:
+        await self._spend("quick-plays", visitor)
 
     async def transfer_file(self, visitor: Visitor) -> None:
         await self._spend("files", visitor)

@@ -13,6 +13,7 @@ from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits, over_limit
 from buzzroom.server.rooms import codes
+from buzzroom.server.rooms.quick_play import QuickPlay
 from buzzroom.server.rooms.registry import RoomRegistry
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
@@ -44,6 +45,7 @@ class Node:
         self.ledger = RedisLedger(clock, store) if isinstance(store, RedisStore) else Ledger(clock)
         self.limits, self.work = Limits(settings, self.ledger), WorkBudget(clock)
         self.store_watch = StoreWatch(store, settings, clock)
+        self.quick_play = QuickPlay(self.ledger, store, config)
         self.links: set[SocketLink] = set()
         self.stored_rooms = 0
         self.registry: RoomRegistry | None = None
@@ -67,6 +69,7 @@ class Node:
                     tasks.create_task(self.clock.watch()),
                     tasks.create_task(self._keep_checking()),
                     tasks.create_task(self.work.run()),
+                    tasks.create_task(self.quick_play.keep_reporting()),
                     tasks.create_task(self.limits.keep_reporting()),
                 ]
                 await self._began.wait()
@@ -105,7 +108,9 @@ class Node:
         self.stored_rooms = await self.ledger.add_rooms(change)
         return self.stored_rooms
 
-    async def create_room(self, game: str, settings: Mapping[str, Any]) -> tuple[str, str]:
+    async def create_room(
+        self, game: str, settings: Mapping[str, Any], public: bool = False
+    ) -> tuple[str, str]:
         """The new room's code and host token."""
         chosen = dict(settings)
         seed = chosen.pop("seed", None)
@@ -118,6 +123,7 @@ class Node:
             secrets.token_hex(16) if seed is None else str(seed),
         )
         room = Room.create(self.config, "", game, chosen, host_token, secret_seed)
+        room.state.public = public
         # It is counted first, so that simultaneous requests cannot all find the last place free.
         rooms = await self.count_rooms(1)
         try:

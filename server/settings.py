@@ -20,6 +20,7 @@ class ServerSettings(BaseSettings):
     root_path: str = ""
     testing: bool = False
     json_logs: bool = False
+    quick_play: bool = False
 
     trusted_proxies: str = ""
     allowed_origins: str = ""
@@ -49,6 +50,7 @@ class ServerSettings(BaseSettings):
     max_spectators: PositiveInt = 150
     guesses_per_minute: PositiveInt = 60
     files_per_minute: PositiveInt = 60
+    quick_plays_per_minute: PositiveInt = 60
 
     @field_validator("root_path")
     @classmethod

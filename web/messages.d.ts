@@ -165,6 +165,7 @@ declare namespace Wire {
     locked?: boolean | null;
     password?: string | null;
     hide_code?: boolean | null;
+    reactions?: boolean | null;
     admit_screen?: boolean;
     readmit?: boolean;
   }
@@ -181,7 +182,7 @@ declare namespace Wire {
   interface EvenOut {
     type: "even_out";
   }
-  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Placed | SidelineBoard | Notice | CaperView | CaperVerdict | ShowdownView | BuzzerView;
+  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Reaction | Placed | SidelineBoard | Notice | CaperView | CaperVerdict | ShowdownView | BuzzerView;
   interface Finish {
     type: "finish";
   }
@@ -356,6 +357,15 @@ declare namespace Wire {
     best_us: number | null;
     median_us: number | null;
   }
+  interface React {
+    type: "react";
+    reaction: "laugh" | "clap" | "wow" | "love" | "think" | "cry";
+  }
+  interface Reaction {
+    type: "reaction";
+    id: string;
+    reaction: "laugh" | "clap" | "wow" | "love" | "think" | "cry";
+  }
   interface Redraw {
     type: "redraw";
     round: number;
@@ -377,6 +387,7 @@ declare namespace Wire {
     seating?: "stay" | "rotate" | "cup";
     language?: "en" | "de" | "es";
     lesson?: boolean;
+    apart?: boolean;
     phone_host?: boolean;
   }
   interface RoomView {
@@ -407,6 +418,9 @@ declare namespace Wire {
     up_next: Array<string>;
     bracket: Array<Heat>;
     champions: Array<string>;
+    reactions?: boolean;
+    public?: boolean;
+    starts_in_ms?: number | null;
     host_plays?: boolean;
     room_clock?: boolean;
   }

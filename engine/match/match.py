@@ -175,6 +175,13 @@ class Match:
         """Whether a running game needs this seat."""
         return self.game is not None and self.is_running and self._ask(True, self.game.holds, player)
 
+    def awaits(self, player: str) -> bool:
+        """Whether the game waits for this player, going by whether a bot in their seat would move."""
+        game, state = self.game, self.state
+        if game is None or not self.is_running or state.paused:
+            return state.paused == "idle"
+        return bool(self._ask(None, lambda: game.bot(self.view(player), player, "hard", state.jitter.copy())))
+
     def minutes(self, kind: type[Game], settings: Settings, players: int) -> int:
         return self._ask(Game.minutes(settings, players), kind.minutes, settings, players)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from buzzroom.engine.messages.base import PROTOCOL, Message, Model, Refusal, Settings
-from buzzroom.engine.messages.requests import BotLevel, Role
+from buzzroom.engine.messages.requests import BotLevel, ReactionKind, Role
 
 Phase = Literal["lobby", "playing", "over"]
 PausedBy = Literal["host", "idle", "empty", "fault"]
@@ -50,6 +50,7 @@ class RoomSettings(Settings):
     lesson: bool = Field(
         False, exclude_if=not_, description="The first game of each kind opens with a lesson."
     )
+    apart: bool = Field(False, exclude_if=not_, description="Guests are not in one place: no screen deals.")
     phone_host: bool = Field(False, exclude_if=not_, description="A phone may take a big screen's controls.")
 
 
@@ -165,6 +166,9 @@ class RoomView(Message):
     )
     bracket: list[Heat] = Field(default_factory=list, description="A cup's games, as far as they are known.")
     champions: list[str] = Field(default_factory=list, description="From a cup's end until the next game.")
+    reactions: bool = Field(True, exclude_if=bool, description="Whether `react` is taken. Left out if true.")
+    public: bool = Field(False, exclude_if=not_, description="A quick-play room, which has no host.")
+    starts_in_ms: int | None = Field(None, exclude_if=not_, description="Until a public room's next game.")
     host_plays: bool = Field(True, exclude_if=bool, description="Left out if true.")
     room_clock: bool = Field(
         False, exclude_if=not_, description="Taps carry `at_us`, with or without a TV. Left out if false."
@@ -272,6 +276,12 @@ class SidelineBoard(Message):
     leaders: list[SidelineScore]
 
 
+class Reaction(Message):
+    type: Literal["reaction"] = "reaction"
+    id: str
+    reaction: ReactionKind
+
+
 class Synced(Message):
     type: Literal["synced"] = "synced"
     sent_us: int
@@ -314,6 +324,6 @@ def error_for(refusal: Refusal) -> Error:
 
 ROOM_EVENTS: tuple[type[Message], ...] = (
     *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
-    *(Placed, SidelineBoard),
+    *(Reaction, Placed, SidelineBoard),
     Notice,
 )

@@ -9,6 +9,7 @@ from buzzroom.engine.messages.base import Count, Id, Message, Name, Secret
 MAX_HANDICAP_MS = 1000
 
 Role = Literal["player", "screen", "spectator"]
+ReactionKind = Literal["laugh", "clap", "wow", "love", "think", "cry"]
 BotLevel = Literal["easy", "normal", "hard"]
 
 
@@ -132,6 +133,7 @@ class Door(Message):
     locked: bool | None = None
     password: Secret | None = None
     hide_code: bool | None = None
+    reactions: bool | None = Field(None, description="Whether guests may send `react`.")
     admit_screen: bool = Field(False, description="Lets the next big screen past the lock and the password.")
     readmit: bool = Field(False, description="Lets the devices of removed guests join again.")
 
@@ -247,6 +249,13 @@ class RaceAlong(Message):
     at_us: float | None = None
 
 
+class React(Message):
+    """Shows everyone one of a fixed set of pictures."""
+
+    type: Literal["react"] = "react"
+    reaction: ReactionKind
+
+
 RESERVED_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
@@ -255,6 +264,6 @@ RESERVED_REQUESTS: tuple[type[Message], ...] = (
 """No game's move may have the type of one of these. This list never grows."""
 ROOM_REQUESTS: tuple[type[Message], ...] = (
     *RESERVED_REQUESTS,
-    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen, Bench, RaceAlong),
+    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen, Bench, RaceAlong, React),
 )
 """A game's move of the same type hides a later request, so that adding one breaks no game."""

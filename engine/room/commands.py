@@ -221,7 +221,8 @@ def _end_game(context: Context, end: requests.EndGame) -> None:
 
 
 def _pause(context: Context, pause: requests.Pause) -> None:
-    if [m for m in context.state.players if not (m.bot or m.left)] != [context.sender]:
+    people = [member for member in context.state.players if not (member.bot or member.left)]
+    if context.state.public or people != [context.sender]:
         context.check_host()
     context.match.pause(pause.paused)
 

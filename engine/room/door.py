@@ -24,6 +24,8 @@ def check(state: RoomState, join: Join) -> None:
     ):
         state.screen_awaited_us = 0
         return
+    if join.keyboard and state.settings.apart:
+        raise Refusal("not_allowed", "This room's guests are apart, so each needs a device of their own.")
     screen = state.bearer(join.keyboard) if join.keyboard else None
     if join.keyboard and (screen is None or screen.role != "screen"):
         raise Refusal("bad_token", "A keyboard seat needs the token of one of this room's big screens.")
@@ -44,6 +46,8 @@ def change(state: RoomState, door: Door) -> None:
         state.locked = door.locked
     if door.hide_code is not None:
         state.hide_code = door.hide_code
+    if door.reactions is not None:
+        state.reactions = door.reactions
     if door.password is not None:
         state.password_digest = state.salted(meant) if (meant := _as_meant(door.password)) else None
     if door.admit_screen:

@@ -1,4 +1,4 @@
-"""The names that a room gives its bots, and guests who bring none, in each language."""
+"""The names that a room gives its bots, guests who bring none, and strangers."""
 
 from buzzroom.engine.messages.events import Language
 
@@ -31,6 +31,40 @@ BOT_NAMES: dict[Language, tuple[str, ...]] = {
 }
 GUEST_NAMES: dict[Language, str] = {"en": "Guest", "de": "Gast", "es": "Visita"}
 SCREEN_NAMES: dict[Language, str] = {"en": "Screen", "de": "Bildschirm", "es": "Pantalla"}
+# Strangers share no language, so these words read the same in all three.
+_STYLES = (
+    "Turbo",
+    "Disco",
+    "Mega",
+    "Retro",
+    "Laser",
+    "Ninja",
+    "Tango",
+    "Polka",
+    "Salsa",
+    "Radar",
+    "Jazz",
+    "Mango",
+)
+_ANIMALS = (
+    "Panda",
+    "Koala",
+    "Puma",
+    "Gecko",
+    "Kiwi",
+    "Emu",
+    "Jaguar",
+    "Dingo",
+    "Yak",
+    "Tapir",
+    "Okapi",
+    "Dodo",
+)
+
+
+def generated_name(number: int) -> str:
+    style, animal = divmod(number, len(_ANIMALS))
+    return f"{_STYLES[style % len(_STYLES)]} {_ANIMALS[animal]}"
 
 
 def default_name(role: str, language: Language) -> str:

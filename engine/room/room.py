@@ -11,9 +11,10 @@ from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Message, Refusal
 from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome, error_for
-from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, Sync, Tap
+from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, React, Sync, Tap
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room import roster, screens, seating, settings, snapshot
+from buzzroom.engine.room.auto_host import AutoHost
 from buzzroom.engine.room.commands import COMMANDS, Context, deck_needed, start_game
 from buzzroom.engine.room.inputs import (
     Arrived,
@@ -28,12 +29,13 @@ from buzzroom.engine.room.inputs import (
 )
 from buzzroom.engine.room.journal import Journal
 from buzzroom.engine.room.outbox import Connection, Outbox, Output
+from buzzroom.engine.room.reactions import Reactions
 from buzzroom.engine.room.scorekeeper import RoomScorekeeper
 from buzzroom.engine.room.sideline import Sideline
 from buzzroom.engine.room.snapshot import Snapshot
 from buzzroom.engine.room.state import Member, RoomState, digest
 from buzzroom.engine.room.views import lineup_of, room_view
-from buzzroom.engine.scoring import grade
+from buzzroom.engine.scoring import Stamp, grade
 
 _TIMED = (Tap, Pass, Painted, Sync)
 _CLOSES = {
@@ -71,6 +73,8 @@ class Room:
         lineup = lineup_of(self.state, self.state.members, tv=None)
         self.match = Match(stored.match, stored.game, lineup, self._outbox, RoomScorekeeper(self.state))
         self._sideline = Sideline(self.state, self.match, self._outbox)
+        self._reactions = Reactions(self._outbox)
+        self._auto_host = AutoHost(self.match, self._outbox, self._kind) if self.state.public else None
         self._grades: dict[str, LinkGrade] = {}
         self._held: list[Input] = []
         """The request that waits for a deck, and the inputs behind it."""
@@ -140,7 +144,8 @@ class Room:
     def deadline_us(self) -> int | None:
         """When the room next needs a `Tick`."""
         lesson_us = self.state.lesson.due_us if self.state.lesson else None
-        due_us = (self.match.deadline_us(), self._wait_us, lesson_us, self._sideline.board_due_us)
+        start_us = self._auto_host.deadline_us() if self._auto_host else None
+        due_us = (self.match.deadline_us(), self._wait_us, lesson_us, start_us, self._sideline.board_due_us)
         deadlines = [us for us in due_us if us is not None]
         return min(deadlines) if deadlines and not self._held else None
 
@@ -211,10 +216,7 @@ class Room:
             message = self._parse(said)
             command = COMMANDS.get(type(message))
             if command is None:
-                if isinstance(message, RaceAlong):
-                    self._sideline.take(sender.id, message, said.stamp)
-                else:
-                    self.match.take(sender.id, message, said.stamp)
+                self._pass_on(sender.id, message, said.stamp)
                 return False
             context = self._context(sender)
             command.check(context)
@@ -228,6 +230,17 @@ class Room:
             outbox.refuse(said.link, refusal)
             return False
         return context.changed
+
+    def _pass_on(self, sender: str, message: Message, stamp: Stamp) -> None:
+        if isinstance(message, RaceAlong):
+            self._sideline.take(sender, message, stamp)
+        elif isinstance(message, React):
+            self._reactions.take(sender, message)
+        else:
+            # A page passes by itself, so that shows nothing of its player.
+            if self._auto_host and not isinstance(message, Pass):
+                self._auto_host.note_move(sender)
+            self.match.take(sender, message, stamp)
 
     def _context(self, sender: Member, upload: Deck | None = None) -> Context:
         games, deck = self._config.games, self._config.deck_for(self.state)
@@ -259,7 +272,12 @@ class Room:
             elif match.send_views():
                 changed = not all(map(match.holds, self._leavers))
             elif not match.step():
-                return self._sideline.settle()
+                changed = self._run_auto_host()
+                if not changed:
+                    return self._sideline.settle()
+
+    def _run_auto_host(self) -> bool:
+        return bool(self._auto_host and self._auto_host.run(lambda guest: start_game(self._context(guest))))
 
     def _run_lesson(self) -> bool:
         """Begins the countdown, or after it the game, if it is time. Says whether it did."""

@@ -6,7 +6,7 @@ from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import BLANKS, MAX_NAME_LENGTH, Refusal
 from buzzroom.engine.messages.requests import Join, Role
 from buzzroom.engine.room import door
-from buzzroom.engine.room.names import default_name
+from buzzroom.engine.room.names import default_name, generated_name
 from buzzroom.engine.room.state import Member, RoomState, digest
 
 AWAY_WAIT_US = 20 * SECOND
@@ -23,6 +23,8 @@ def admit(
 
     `game` is the number of the game that is running, or 0.
     """
+    if state.public:
+        join = join.model_copy(update={"name": None})
     claims_host = join.host_token is not None and state.is_host_token(join.host_token)
     member = state.bearer(join.token or fresh_token)
     if member is None:
@@ -35,7 +37,8 @@ def admit(
         if not has_seat:
             _make_space(state, max_watchers + HOST_RESERVE * claims_host)
         role: Role = "screen" if join.role == "screen" else "spectator"
-        member = add(state, join.name or default_name(role, state.settings.language), role)
+        name = generated_name(int(digest(fresh_token), 16)) if state.public else join.name
+        member = add(state, name or default_name(role, state.settings.language), role)
         member.token_digest = digest(fresh_token)
         member.queued, member.keyboard = join.role == "player", bool(join.keyboard)
         member.joined_in_game = game
@@ -91,6 +94,8 @@ def depart(state: RoomState, member: Member, is_needed: bool) -> None:
 
 def choose_host(state: RoomState) -> None:
     """The owner or its deputy hosts. Once they have gone or been away for long, a player stands in."""
+    if state.public:
+        return
     owner, host, deputy = map(state.member, (state.owner, state.host, state.deputy))
     if not (deputy and not deputy.absent and state.settings.phone_host and owner and owner.role == "screen"):
         state.deputy = None

@@ -13,7 +13,7 @@ def is_trusted(state: RoomState, screen: Member) -> bool:
 def choose_tv(state: RoomState, showing: list[str], game: int) -> str | None:
     """The screen that shows live cards. `game` is the number of the running game, or 0."""
     wants_tv = state.settings.display == "tv" or any(m.keyboard and m.connected for m in state.players)
-    if not (wants_tv and showing):
+    if state.settings.apart or not (wants_tv and showing):
         return None
     screens = [member for member in state.members if member.role == "screen" and not member.absent]
     if any(screen.id == state.chosen_screen for screen in screens):

@@ -26,9 +26,17 @@ def choose(state: RoomState, games: Mapping[str, type[Game]], game: str, changes
         )
     except ValidationError as error:
         raise Refusal("bad_settings", f"Those settings will not do: {explain(error)}") from None
+    if room_settings.apart:
+        if clashes := [
+            name for name, value in games[game].when_apart.items() if for_game.get(name, value) != value
+        ]:
+            raise Refusal("bad_settings", f"While guests are apart, {', '.join(clashes)} cannot be changed.")
+        if any(member.keyboard and member.connected for member in state.members):
+            raise Refusal("bad_settings", "Keyboard players need the big screen's cards. Remove them first.")
     state.game, state.settings = game, room_settings
     state.game_settings[game] = game_settings.model_dump(mode="json", exclude_defaults=True)
 
 
 def of_game(state: RoomState, kind: type[Game]) -> Settings:
-    return kind.settings_model.model_validate(state.game_settings.get(kind.name, {}))
+    fixed = kind.when_apart if state.settings.apart else {}
+    return kind.settings_model.model_validate({**state.game_settings.get(kind.name, {}), **fixed})

@@ -91,6 +91,11 @@ class RoomState:
     locked: bool = False
     password_digest: str | None = None
     hide_code: bool = False
+    reactions: bool = True
+    public: bool = False
+    """Strangers meet here, so it has no host, and shows no text of theirs."""
+    starts_us: int | None = None
+    """When a public room starts its next game."""
     removed_devices: list[str] = field(default_factory=list)
     screen_awaited_us: int = 0
     """Until when one big screen is let past the lock and the password."""

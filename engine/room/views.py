@@ -1,5 +1,6 @@
 """The room as others see it: the `room` message for clients, and the lineup for its match."""
 
+from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
 from buzzroom.engine.match.lineup import Lineup, Person
@@ -55,6 +56,9 @@ def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) 
         owner=None if state.owner == state.host else state.owner,
         removed=len(state.removed_devices),
         room_clock=kind.room_clock,
+        reactions=state.reactions,
+        public=state.public,
+        starts_in_ms=None if state.starts_us is None else max((state.starts_us - state.now_us) // MS, 1),
         host_plays=kind.host_plays,
         standings=standings.view(state),
         up_next=turns.up_next(state, kind, match.is_running),

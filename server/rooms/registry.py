@@ -19,6 +19,7 @@ from buzzroom.engine.room.inputs import DeckFetched, Recovered
 from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits
+from buzzroom.server.rooms.quick_play import QuickPlay
 from buzzroom.server.rooms.runner import Runner
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.clock import Clock
@@ -49,11 +50,13 @@ class RegistryHost(Protocol):
     clock: Clock
     limits: Limits
     work: WorkBudget
+    quick_play: QuickPlay
 
 
 class RoomRegistry:
     def __init__(self, node: RegistryHost, tasks: asyncio.TaskGroup) -> None:
         self.clock, self.work = node.clock, node.work
+        self._quick_play = node.quick_play
         self.runners: dict[str, Runner] = {}
         self.relay: Relay | None = None
         self._store, self._store_watch, self._limits = node.store, node.store_watch, node.limits
@@ -84,6 +87,9 @@ class RoomRegistry:
 
     def may_record(self, sponsor: Visitor, size_bytes: int) -> bool:
         return not self._store_watch.is_low and self._limits.store(sponsor, size_bytes)
+
+    def report_public(self, room: Room) -> None:
+        self._quick_play.report(room)
 
     def fetch_deck(self, runner: Runner, deck_id: str, visitor: Visitor) -> None:
         async def fetch() -> None:

@@ -52,6 +52,8 @@ class Registry(Protocol):
     def may_record(self, sponsor: Visitor, size_bytes: int) -> bool:
         """Whether a journal may grow by so much."""
 
+    def report_public(self, room: Room) -> None: ...
+
     def fetch_deck(self, runner: "Runner", deck_id: str, visitor: Visitor) -> None:
         """Reads an uploaded deck, and then calls `take_deck`."""
 
@@ -166,6 +168,8 @@ class Runner:
         began_us = self._registry.clock.now_us()
         self._deliver(stored)
         self._deliver_if_stored()
+        if self._room.state.public:
+            self._registry.report_public(self._room)
         self.stored_us = began_us + self._charge(self._last_actor, began_us)
         metrics.ACTION_LATENCY.observe((self.stored_us - self._in_flight_us) / SECOND)
 

@@ -35,6 +35,10 @@ class Asset(NamedTuple):
     etag: str
 
 
+def asset_of(media_type: str, body: bytes) -> Asset:
+    return Asset(media_type, body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:16]}"')
+
+
 def load_assets(games: Mapping[str, type[Game]]) -> dict[str, Asset]:
     assets = dict(_walk(files("buzzroom.web"), ""))
     for name, game in games.items():
@@ -48,8 +52,4 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
         if entry.is_dir():
             yield from _walk(entry, f"{prefix}{entry.name}/")
         elif media_type := _TYPES.get(entry.name.rpartition(".")[2]):
-            body = entry.read_bytes()
-            yield (
-                prefix + entry.name,
-                Asset(media_type, body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:16]}"'),
-            )
+            yield prefix + entry.name, asset_of(media_type, entry.read_bytes())

@@ -18,7 +18,7 @@ from buzzroom.server.node import Node
 REQUEST_FEE_US = 300
 BYTES_PER_US = 50
 PIECE_BYTES = 64 * 1024
-# A request counts by the memory that it can hold while it waits, since the server buffers the start of a body.
+# A request counts by the memory that it can hold while it waits, which includes the start of its body.
 BYTES_PER_REQUEST = 2048
 BODY_WEIGHT = 3
 MOST_BUFFERED_BYTES = 256 * 1024

@@ -1,21 +1,39 @@
 """The web client, and the protocol's schema."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, Request, Response
 
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.server.routes.assets import Asset
-from buzzroom.server.routes.dependencies import host_of
+from buzzroom.server.routes.assets import Asset, asset_of
+from buzzroom.server.routes.dependencies import ThisNode, host_of, stored_room
+from buzzroom.server.routes.preview import preview_tags
+from buzzroom.server.routes.rooms import Addresses
+from buzzroom.server.stores import StoreError
 
 router = APIRouter()
 
 
 @router.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-async def home(request: Request) -> Response:
-    return await page(request, "index.html")
+async def home(request: Request, node: ThisNode, addresses: Addresses, room: str = "") -> Response:
+    state = None
+    # The page must load whatever the look-up comes to, so that it can explain.
+    with suppress(Refusal, StoreError):
+        if room and node.registry:
+            host, key = request.client.host if request.client else "", request.headers.get("buzzroom-key")
+            state = (await stored_room(node, node.limits.visitor(host, key), room)).room
+    tags = preview_tags(node, addresses[0], state)
+    index: Asset = request.app.state.assets["index.html"]
+    body = index.body.replace(b"</head>", tags + b"</head>")
+    return _with_policy(request, _answer_with(request, asset_of(index.media_type, body)))
 
 
 async def page(request: Request, path: str) -> Response:
-    response, (host, _) = await static(request, path), host_of(request)
+    return _with_policy(request, await static(request, path))
+
+
+def _with_policy(request: Request, response: Response) -> Response:
+    host, _ = host_of(request)
     # Older Safari does not count a WebSocket as 'self'. A policy cannot name an IPv6 address.
     sockets = "" if host.startswith("[") or "_" in host else f" ws://{host} wss://{host}"
     response.headers["Content-Security-Policy"] = (
@@ -31,6 +49,10 @@ async def static(request: Request, path: str) -> Response:
     asset: Asset | None = request.app.state.assets.get(path)
     if asset is None:
         raise Refusal("not_found", "There is no such file.")
+    return _answer_with(request, asset)
+
+
+def _answer_with(request: Request, asset: Asset) -> Response:
     headers = {"ETag": asset.etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     if asset.etag in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)

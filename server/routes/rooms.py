@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.plugin import setting_choices
+from buzzroom.engine.room import auto_host
+from buzzroom.server.rooms import quick_play
 from buzzroom.server.routes.addresses import (
     address_by_name,
     is_on_home_network,
@@ -35,6 +37,10 @@ router = APIRouter()
 class NewRoom(BaseModel):
     game: str
     settings: dict[str, Any] | None = None
+
+
+class QuickGame(BaseModel):
+    game: str
 
 
 async def _addresses(request: Request, node: ThisNode) -> list[str]:
@@ -68,6 +74,8 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
                 "decks": game.uses_deck,
                 "teams": game.max_teams,
                 "settings": setting_choices(game),
+                "when_apart": dict(game.when_apart),
+                "quick_play": node.settings.quick_play and game.name in quick_play.GAMES,
             }
             for game in node.config.games.values()
         ],
@@ -96,6 +104,27 @@ async def create_room(
     return {"code": code, "host_token": host_token, "join_url": _join_url(addresses[0], code)}
 
 
+@router.post("/api/quick-play", dependencies=[Depends(check_origin)], openapi_extra=json_body(QuickGame))
+async def find_table(
+    request: Request, node: ThisNode, console: ThisConsole, visitor: ThisVisitor
+) -> dict[str, str]:
+    """A public room that keeps a seat for the caller for 15 s."""
+    if not node.settings.quick_play:
+        raise Refusal("not_found", "This server has no quick play.")
+    game = (await read_json(request, node, QuickGame)).game
+    if game not in quick_play.GAMES:
+        raise Refusal("no_such_game", f"Quick play offers: {', '.join(quick_play.GAMES)}.")
+
+    async def open_table() -> str:
+        console.agent.check_takes_rooms()
+        node.check_takes_rooms()
+        await node.limits.create_room(visitor)
+        return (await node.create_room(game, auto_host.SETTINGS, public=True))[0]
+
+    await node.limits.quick_play(visitor)
+    return {"code": await node.quick_play.seat(game, open_table)}
+
+
 @router.get("/api/rooms/{code}")
 async def find_room(stored: StoredRoom) -> dict[str, Any]:
     state = stored.room
@@ -104,6 +133,7 @@ async def find_room(stored: StoredRoom) -> dict[str, Any]:
         "game": state.game,
         "phase": stored.match.phase,
         "locked": state.locked,
+        **({"public": True} if state.public else {}),
         "has_password": state.password_digest is not None,
     }
 

@@ -1,13 +1,20 @@
-"""The counts that limits rest on. On a cluster they are in Redis, so that every node sees the same."""
+"""What a cluster's nodes share in Redis apart from rooms: the counts behind limits, and small documents."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Protocol
 
+from buzzroom.engine.durations import SECOND
 from buzzroom.server.runtime.allowance import Allowance
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
 
 _ROOMS = "buzzroom:{limits}:rooms"
-_SOCKETS_TTL_S = 24 * 3600
+_SOCKETS_TTL_S = _DOCUMENT_TTL_S = 24 * 3600
+_LOCK_S = 3
+_LOCK_RETRY_S = 0.01
 
 # The same sums as `Allowance`, on Redis's clock.
 _SPEND = """
@@ -28,6 +35,7 @@ if ARGV[2] ~= '0' then redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end
 redis.call('EXPIRE', KEYS[1], ARGV[3])
 return others
 """
+_READ_DOCUMENT = "return {redis.call('GET', KEYS[1]) or '', unpack(redis.call('TIME'))}"
 _COUNT_ROOMS = f"{EVEN_IF_FULL} redis.call(ARGV[1], KEYS[1], ARGV[2]) return redis.call('GET', KEYS[1])"
 
 
@@ -39,6 +47,13 @@ class Rate(Protocol):
     def period_us(self) -> int: ...
 
 
+@dataclass(slots=True)
+class Document:
+    text: bytes
+    now_us: int
+    """On a clock that all who edit the document share."""
+
+
 class Ledger:
     """One node's own counts, which are all there are unless it is in a cluster."""
 
@@ -48,6 +63,8 @@ class Ledger:
         self._clock = clock
         self._allowances: dict[str, Allowance] = {}
         self._rooms = 0
+        self._documents: dict[str, bytes] = {}
+        self._editing = asyncio.Lock()
 
     async def spend(self, key: str, rate: Rate) -> bool:
         return self.spend_here(key, rate)
@@ -72,6 +89,13 @@ class Ledger:
 
     async def set_rooms(self, count: int) -> None:
         self._rooms = count
+
+    @asynccontextmanager
+    async def editing(self, name: str) -> AsyncIterator[Document]:
+        """Nobody else has the document meanwhile. Its text is kept if the block ends without an error."""
+        async with self._editing:
+            yield (document := Document(self._documents.get(name, b""), self._clock.now_us()))
+            self._documents[name] = document.text
 
     def forget_the_idle(self) -> None:
         now_us = self._clock.now_us()
@@ -110,6 +134,18 @@ class RedisLedger(Ledger):
     async def set_rooms(self, count: int) -> None:
         with self._store.errors():
             await self._store.redis.eval(_COUNT_ROOMS, 1, _ROOMS, "SET", count)
+
+    @asynccontextmanager
+    async def editing(self, name: str) -> AsyncIterator[Document]:
+        redis, key = self._store.redis, f"buzzroom:{{{name}}}:document"
+        lock = redis.lock(
+            f"{key}:lock", _LOCK_S, _LOCK_RETRY_S, blocking_timeout=2 * _LOCK_S, thread_local=False
+        )
+        with self._store.errors():
+            async with self._editing, lock:
+                text, seconds, micros = await redis.eval(_READ_DOCUMENT, 1, key)
+                yield (document := Document(text, int(seconds) * SECOND + int(micros)))
+                await redis.set(key, document.text, ex=_DOCUMENT_TTL_S)
 
     async def _move(self, key: str, rate: Rate, by_us: int) -> bool:
         with self._store.errors():

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil
+from types import MappingProxyType
 from typing import Self
 
 from pydantic import ValidationError
@@ -80,6 +81,7 @@ class Showdown(Game):
     moves = (*STEPS_OF_MOVE, Mark)
     has_secrets = True
     uses_deck = True
+    when_apart = MappingProxyType({"cases": "typed"})
 
     settings: ShowdownSettings
     table: Table
