@@ -59,6 +59,24 @@ interface Kit {
   buzzer(action: string, look: BuzzerLook): Child;
 }
 
+/** For a guest who waits for a seat, in a game of reflexes. */
+interface RaceAlong {
+  /** Its presses never touch the game. */
+  buzzer: Kit["buzzer"];
+  /** How they would have placed, and their leaderboard. Its height is fixed. */
+  result: Child;
+}
+
+/** One player's result. */
+interface Score {
+  id: string;
+  score: string;
+  /** The score as a number, for a spreadsheet. */
+  points?: number;
+  /** The team whose score it is. The podium then shows the team once. */
+  team?: number;
+}
+
 interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   view: View;
   room: Wire.RoomView;
@@ -78,6 +96,8 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   team(team: number): Child;
   /** The verdict's taps as bars; nothing when there is no verdict. */
   photoFinish(): Child;
+  /** Null unless this guest waits for a seat. They race in the part of the player `seat`, or of the last one. */
+  raceAlong(seat: string | null): RaceAlong | null;
   /** Kept on this device, for this seat, until the next game. It survives a lost connection and a reload. */
   draft(key: string): Draft;
   send(message: Outgoing): void;
@@ -125,13 +145,13 @@ interface GameModule {
   ownSounds?: boolean;
   cover?(kit: Kit): Child;
   help?(kit: Kit): { picture: Child; text: string }[];
-  /** Everyone's score for the podium, best first. With `points`, a spreadsheet gets a number. */
-  standings?(table: Table): { id: string; score: string; points?: number }[];
+  /** Everyone's score for the podium, best first. */
+  standings?(table: Table): Score[];
   /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
   ending?(table: Table): Child;
   /** One try of the practice race, picked by `chance` in [0, 1). Its cue shows only when `shown`.
    * The first try has a `chance` of 0. With an empty `action`, the right thing is not to press. */
   warmUp?(kit: Kit, chance: number, shown: boolean): { content: Child; action: string };
-  /** What up to three keys of a keyboard seat do: tap an action, or send `{type: move, flip}`. */
+  /** What up to three keys or gamepad buttons of a seat do: tap an action, or send `{type: move, flip}`. */
   keyboard?: { label: string; tap?: string; move?: string }[];
 }

@@ -1,7 +1,8 @@
 // Starts the client: makes its state, hands it the browser's events, and shows the page that the URL names.
 
 import { browserDevice } from "./device/device.js";
-import { pressSeatKey } from "./dialogs/keyboard-seats.js";
+import { Gamepads } from "./device/gamepads.js";
+import { pressPad, pressSeatKey } from "./dialogs/keyboard-seats.js";
 import { describeServer, Refusal } from "./net/api.js";
 import { showHome } from "./pages/home.js";
 import { arrive } from "./pages/join.js";
@@ -39,6 +40,8 @@ function listen(state) {
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => state.frames.catchUp(), true);
   addEventListener("keydown", pressShortcut);
   addEventListener("keydown", (event) => pressSeatKey(state, event));
+  const gamepads = new Gamepads((press) => pressPad(state, press));
+  on("gamepadconnected", () => gamepads.watch());
   // Any button's request may be refused.
   addEventListener("unhandledrejection", (event) => {
     if (!(event.reason instanceof Refusal)) return;

@@ -6,6 +6,7 @@ import { FrameClock } from "./timing/frames.js";
 import { PressClock } from "./timing/presses.js";
 import { StayAwake } from "./ui/awake.js";
 import { Display } from "./ui/display.js";
+import { legend } from "./ui/seat-buttons.js";
 import { Speaker } from "./ui/speaker.js";
 
 /** @typedef {import("./net/session.js").Session} Session */
@@ -34,8 +35,10 @@ export class State {
     this.askedAbout = new Set();
     /** This page's own place in a room. @type {Session | null} */
     this.joined = null;
-    /** A big screen's further places, by their three keys. @type {Map<string, Session>} */
+    /** A big screen's further places, by the keys or buttons that play them. @type {Map<string, Session>} */
     this.keyboardSeats = new Map();
+    /** The slot of the gamepad that was last pressed, if it has no seat. @type {string | null} */
+    this.offeredPad = null;
     /** @type {{address: number, firstShownMs: number | null}} */
     this.invitation = { address: 0, firstShownMs: null };
     /** @type {import("./dialogs/replays.js").Replay | null} */
@@ -71,7 +74,7 @@ export class State {
 
   /** A keyboard seat's keys, each with its job. @param {string} id */
   keysOf(id) {
-    const keys = [...this.keyboardSeats].find(([, seat]) => seat.you === id)?.[0];
-    return keys ? this.game?.keyboard?.map(({ label }, at) => ({ key: keys[at], job: this.t(label) })) : [];
+    const slot = [...this.keyboardSeats].find(([, seat]) => seat.you === id)?.[0];
+    return slot ? legend(this.t, slot, this.game?.keyboard) : [];
   }
 }

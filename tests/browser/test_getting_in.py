@@ -83,7 +83,7 @@ async def test_the_interface_follows_the_browsers_language(party: Party) -> None
         await (await party.join("Ana", locale=locale)).reads(words)
 
 
-@pytest.mark.parametrize("game", ["caper", "showdown"])
+@pytest.mark.parametrize("game", ["caper", "showdown", "buzzer"])
 async def test_a_phones_first_load_is_light_and_has_only_its_own_game(party: Party, game: str) -> None:
     await party.host(game)
     guest = await party.join("Ana")

@@ -94,20 +94,28 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
     await sam.page.close()
     newcomer = await party.join("Sam")
     await newcomer.sees("[data-role=spectator] .caper")
-    await expect(newcomer.page.locator(".buzzer")).to_have_count(0)
+    await newcomer.sees(".race-along")
 
     await tv.press("Menu", "Players")
     await unfold(tv, "watching")
     await tv.press("Give them Sam's seat")
-    await newcomer.sees(".buzzer")
+    await newcomer.sees("[data-role=player] .buzzer")
     assert newcomer.id == sam.id
 
 
 @pytest.mark.parametrize(
     ("game", "choices", "switches"),
     [
-        ("caper", "Normal|Twice as long|English|Español|Deutsch|Friendly|Strict|First to arrive", 1),
-        ("showdown", "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|English|Español|Deutsch", 2),
+        (
+            "caper",
+            "Normal|Twice as long|Keep seats|Rotate|Cup|English|Español|Deutsch|Friendly|Strict|First to arrive",
+            1,
+        ),
+        (
+            "showdown",
+            "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|Keep seats|Rotate|Cup|English|Español|Deutsch",
+            2,
+        ),
     ],
     ids=["caper", "showdown"],
 )
@@ -117,7 +125,7 @@ async def test_the_settings_offer_each_house_rule(
     tv = await party.host(game)
     await tv.press("Settings")
     await expect(tv.page.locator("dialog .choice button")).to_have_text(
-        ["Caper", "Showdown", *choices.split("|")]
+        ["Caper", "Showdown", "Buzzer", *choices.split("|")]
     )
     room_switches = 4
     await expect(tv.page.get_by_role("switch")).to_have_count(switches + room_switches)

@@ -93,7 +93,7 @@ export const ROOM_AHEAD_US = 5_000_000;
 
 export const roomView = (changes) => ({
   ...{ type: "room", game: "any", phase: "playing", games: 1, paused: null, tv: null },
-  ...{ players: [{ id: "p1", name: "Ana" }], spectators: [], screens: [], ...changes },
+  ...{ players: [{ id: "p1", name: "Ana" }], spectators: [], standings: [], screens: [], ...changes },
 });
 
 /** Accepts the latest socket, and from then on answers its probes at once. */

@@ -1,20 +1,21 @@
-// Seats for guests with no phone: each is its own socket, played on three keys of the big screen.
+// Seats for guests with no phone: each is its own socket, played on the big screen's keys or a gamepad.
 
 import { Session, savedToken } from "../net/session.js";
 import { button, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { gameKeys } from "../ui/keys.js";
+import { KEY_SETS, legend, padJob, padName, slotFor } from "../ui/seat-buttons.js";
 
 /** @typedef {import("../state.js").State} State */
 
-// Neighbours on English, Spanish and German keyboards alike, and far from the next seat's.
-const KEY_SETS = ["qwe", "iop", "xcv", "bnm", "123", "890"];
+/** @param {State} state */
+const padsKey = ({ session }) => `pads:${session.code}`;
 
 /** @param {State} state */
 export function resumeKeyboardSeats(state) {
   const { device, keyboardSeats } = state;
-  for (const keys of KEY_SETS) {
-    if (!keyboardSeats.has(keys) && savedToken(device, state.session.code, keys)) seat(state, keys, null);
+  for (const slot of [...KEY_SETS, ...(device.storage.get(padsKey(state))?.split(" ") ?? [])]) {
+    if (!keyboardSeats.has(slot) && savedToken(device, state.session.code, slot)) seat(state, slot, null);
   }
 }
 
@@ -26,63 +27,94 @@ export function closeKeyboardSeats({ keyboardSeats }) {
 
 /** @param {State} state */
 export function openKeyboardSeats(state) {
-  const { t, display, keyboardSeats } = state;
+  const { t, display, device, keyboardSeats } = state;
+  /** @param {string} slot */
+  const buttons = (slot) => [
+    padName(t, slot) && h("b", padName(t, slot)),
+    legend(t, slot, state.game?.keyboard).map(({ key, job }) => h("span", h("kbd", key), " ", job)),
+  ];
+  /** @param {string} slot @param {string} name */
+  function add(slot, name) {
+    seat(state, slot, { name, keyboard: state.session.token });
+    const pads = [...keyboardSeats.keys()].filter((each) => !KEY_SETS.includes(each));
+    device.storage.set(padsKey(state), pads.join(" ") || null);
+    state.offeredPad = null;
+  }
+  state.offeredPad = null;
   display.openDialog(t("keyboard"), () => {
-    const free = KEY_SETS.find((keys) => !keyboardSeats.has(keys));
-    /** @param {string} keys */
-    const legend = (keys) =>
-      state.game?.keyboard?.map(({ label }, index) => h("span", h("kbd", keys[index]), " ", t(label)));
+    const free = state.offeredPad ?? KEY_SETS.find((keys) => !keyboardSeats.has(keys));
     return [
       h("p", t("keyboard.note")),
-      [...keyboardSeats].map(([keys, session]) =>
+      [...keyboardSeats].map(([slot, session]) =>
         h(
           "div.row.keyboard-seat",
-          { key: keys },
+          { key: slot },
           h("bdi.row-label", session.names.get(session.you)),
-          legend(keys),
+          buttons(slot),
           button(t("seats.remove"), () => {
             session.leave();
-            keyboardSeats.delete(keys);
+            keyboardSeats.delete(slot);
             display.redraw();
           }),
         ),
       ),
       free &&
         form(
-          ({ name }) => seat(state, free, { name, keyboard: state.session.token }),
-          field(t("seats.name"), { key: free, name: "name", required: true, maxlength: 24 }),
-          h("div.row.keyboard-seat", legend(free)),
-          h("button.button.primary", t("keyboard.add")),
+          ({ name }) => add(free, name),
+          field(t("seats.name"), { key: keyboardSeats.size, name: "name", required: true, maxlength: 24 }),
+          h("div.row.keyboard-seat", { role: "status" }, buttons(free)),
+          h("button.button.primary", t(state.offeredPad ? "keyboard.addPad" : "keyboard.add")),
         ),
+      h("p.soft", t("keyboard.pads")),
     ];
   });
 }
 
-/** @param {State} state @param {string} keys @param {Partial<Wire.Join> | null} join */
-function seat(state, keys, join) {
+/** @param {State} state @param {string} slot @param {Partial<Wire.Join> | null} join */
+function seat(state, slot, join) {
   const { display, words, device, keyboardSeats } = state;
-  if (keyboardSeats.has(keys)) return;
-  const session = new Session(device, state.session.code, keys, join, (change) => {
+  if (keyboardSeats.has(slot)) return;
+  const session = new Session(device, state.session.code, slot, join, (change) => {
     if (change === "ended") {
-      keyboardSeats.delete(keys);
+      keyboardSeats.delete(slot);
       if (!session.you && session.error) display.notify(words.explain(session.error));
     }
     display.redraw();
   });
-  keyboardSeats.set(keys, session);
+  keyboardSeats.set(slot, session);
   session.start();
 }
 
 /** @param {State} state @param {KeyboardEvent} event */
 export function pressSeatKey(state, event) {
   const pressed = gameKeys(event);
-  for (const [keys, session] of state.keyboardSeats) {
-    if (session.room?.phase !== "playing") continue;
-    const control = state.game?.keyboard?.[[...keys].findIndex((key) => pressed.includes(key))];
-    if (control?.move) session.send({ type: control.move, flip: session.race.reveals[0]?.flip });
-    if (control?.tap) {
-      session.tap(control.tap, state.presses.timeOf(event.timeStamp));
-      state.speaker.play("buzz");
-    }
+  for (const [slot, session] of state.keyboardSeats) {
+    const job = KEY_SETS.includes(slot) ? [...slot].findIndex((key) => pressed.includes(key)) : -1;
+    if (job >= 0) doJob(state, session, job, state.presses.timeOf(event.timeStamp));
+  }
+}
+
+/** A button that is no seat's is offered to the next one. @param {State} state
+ * @param {import("../device/gamepads.js").PadPress} press */
+export function pressPad(state, press) {
+  if (!state.joined?.room || state.session.role !== "screen") return;
+  const jobs = state.game?.keyboard?.length ?? 0;
+  const slot = [...state.keyboardSeats.keys()].find((each) => padJob(each, press, jobs) >= 0);
+  const session = slot && state.keyboardSeats.get(slot);
+  if (session) doJob(state, session, padJob(slot, press, jobs), press.atMs);
+  else if (state.room.phase !== "playing" && !state.keyboardSeats.has(slotFor(press))) {
+    state.offeredPad = slotFor(press);
+    state.display.redraw();
+  }
+}
+
+/** @param {State} state @param {Session} session @param {number} job @param {number} atMs */
+function doJob({ game, speaker }, session, job, atMs) {
+  const control = session.room?.phase === "playing" && session.role === "player" && game?.keyboard?.[job];
+  if (!control) return;
+  if (control.move) session.send({ type: control.move, flip: session.race.reveals[0]?.flip });
+  if (control.tap) {
+    session.tap(control.tap, atMs);
+    speaker.play("buzz");
   }
 }

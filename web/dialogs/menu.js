@@ -2,12 +2,14 @@
 
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
 import { openHelp } from "./help.js";
 import { invitation, readable } from "./invite.js";
 import { endedGames, openReplays } from "./replays.js";
 import { controlsButton, openSeats, seatButton } from "./seats.js";
 import { openSettings } from "./settings.js";
+import { standingsButton } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -48,10 +50,12 @@ export function openMenu(state) {
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
       session.role === "screen" && fullScreenButton(state),
       endedGames(state.room) > 0 && button(t("menu.replays"), () => openReplays(state), { icon: "play" }),
+      standingsButton(state),
       controlsButton(state),
       seatButton(state),
       session.role === "player" &&
         phase !== "playing" &&
+        !isCrowded(state.room) &&
         button(t("join.watch"), () => sendAndClose({ type: "sit", seated: false })),
       button(t("menu.leave"), () => confirmFirst(state, "menu.leave", leave), { icon: "leave" }),
       languageChoice(state),

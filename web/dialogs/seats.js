@@ -3,8 +3,10 @@
 import { icon } from "../ui/art.js";
 import { button, field, form, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { isCrowded } from "../ui/evening.js";
 import { player } from "../ui/player.js";
 import { teamChoice } from "./teams.js";
+import { benchButton } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -25,7 +27,10 @@ export function openSeats(state) {
       room.spectators.map((watcher) =>
         entry(
           watcher.id,
-          [player(t, session, watcher.id), h("span.mark", t("bar.watching"))],
+          [
+            player(t, session, watcher.id),
+            h("span.mark", t(watcher.id === room.host ? "mark.host" : "bar.watching")),
+          ],
           [seatOffers(state, watcher), memberControls(state, watcher, true)],
         ),
       ),
@@ -42,10 +47,11 @@ export function openSeats(state) {
             ),
           ),
         ),
-      info.races && [
-        button(t("seats.evenOut"), () => send({ type: "even_out" }), { icon: "bolt" }),
-        h("p.soft", t("seats.evenOut.note")),
-      ],
+      info.races &&
+        !room.room_clock && [
+          button(t("seats.evenOut"), () => send({ type: "even_out" }), { icon: "bolt" }),
+          h("p.soft", t("seats.evenOut.note")),
+        ],
       seatFree &&
         state.game?.bots &&
         h(
@@ -88,6 +94,7 @@ function seatControls(state, seat) {
         button(t("seats.first"), () => send({ type: "arrange", first: id }), {
           "aria-pressed": id === (room.first ?? room.players[0].id),
         }),
+        benchButton(state, id),
       ),
     info.races &&
       h(
@@ -188,10 +195,12 @@ export function controlsButton({ t, room, session, send }) {
   return isOffered && session.role === "player" && button(t("controls.take"), take, { icon: "crown" });
 }
 
-/** Offers a spectator the next free seat. @param {State} state */
+/** Offers a spectator the next free seat, and a player a rest while others wait. @param {State} state */
 export function seatButton({ t, room, session, send }) {
   const watcher = room.spectators.find(({ id }) => id === session.you);
-  if (!watcher) return null;
+  if (session.role === "player" && room.phase !== "playing" && isCrowded(room))
+    return button(t("menu.sitOut"), () => send({ type: "sit", seated: false }));
+  if (!watcher || session.onlyHosts) return null;
   return button(t(watcher.queued ? "menu.unqueue" : "menu.sit"), () =>
     send({ type: "sit", seated: !watcher.queued }),
   );

@@ -3,6 +3,7 @@
 import { AS_TYPED, button, choice, field, form, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
+import { seatingChoice } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -21,7 +22,8 @@ export function openSettings(state) {
 }
 
 /** @param {State} state */
-function gameSettings({ t, words, server, room, info, game, send }) {
+function gameSettings(state) {
+  const { t, words, server, room, info, game, send } = state;
   /** @param {string} name @param {string} key @param {unknown[]} values */
   function setting(name, key, values) {
     const change = (/** @type {unknown} */ value) => send({ type: "configure", settings: { [name]: value } });
@@ -49,6 +51,7 @@ function gameSettings({ t, words, server, room, info, game, send }) {
     Object.entries(game?.settings ?? info.settings).map(([name, values]) =>
       setting(name, `${room.game}.${name}`, values),
     ),
+    seatingChoice(state),
     !("language" in info.settings) &&
       choice(
         t("deck.language"),

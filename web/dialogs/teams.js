@@ -6,14 +6,17 @@ import { teamMark, teamOf } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const FIRST_TEAMS = 4;
+
 /** @param {number} first @param {number} last */
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
 /** @param {State} state @param {string} id */
 export function teamChoice({ t, room, info, session, send }, id) {
   if (!info.teams || room.phase === "playing") return null;
-  // No party needs more teams than it has players.
-  const most = Math.max(2, room.players.length, ...room.players.map(({ team }) => team ?? 0));
+  // There is always a new team to found, but no party needs more teams than it has players.
+  const last = Math.max(0, ...room.players.map(({ team }) => team ?? 0));
+  const most = Math.max(2, last, Math.min(room.players.length, Math.max(FIRST_TEAMS, last + 1)));
   /** @type {[number | null, Child][]} */
   const teams = range(1, Math.min(info.teams, most)).map((team) => [team, teamMark(t, team)]);
   const own = id === session.you;
@@ -37,9 +40,9 @@ export function openTeams(state) {
     h("p", t("teams.note")),
     h(
       "div.row",
-      range(2, Math.min(state.info.teams, Math.max(2, state.room.players.length))).map((n) =>
-        button(t("teams.deal", { n }), () => deal(n), { class: "primary" }),
-      ),
+      range(2, Math.min(state.info.teams, Math.max(2, state.room.players.length)))
+        .filter((n) => n <= 10 || n % 5 === 0)
+        .map((n) => button(t("teams.deal", { n }), () => deal(n), { class: "primary" })),
     ),
     button(t("teams.clear"), () => deal(0)),
   ]);

@@ -6,6 +6,7 @@ import { paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
 import { nameOf, player, teamName } from "../ui/player.js";
 import { sendDraft } from "./draft-sender.js";
+import { raceAlong } from "./race-along.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -30,6 +31,7 @@ export function stillTable(state, roster, view, verdict) {
     player: (id) => player(t, roster, id, state.keysOf(id)),
     team: (team) => teamName(t, team),
     photoFinish: () => photoFinish(words, room, verdict, name),
+    raceAlong: () => null,
     draft: () => ({ value: "", field: {}, set() {} }),
     paged: (list) => paged(t, list),
     send() {},
@@ -47,6 +49,7 @@ export function liveTable(state, view) {
     ...stillTable(state, { room, names, grades }, view, verdict),
     ...{ you, role, showsLive, viewAgeMs, verdictAgeMs, send },
     buzzer: (action, look) => role === "player" && buzzer(state, action, look, session.tap.bind(session)),
+    raceAlong: (seat) => raceAlong(state, seat),
     draft: (key) => draft(state, key),
     sendDraft: (message) => sendDraft(session, message, (delayMs) => display.redraw(delayMs)),
     play: (sound) => speaker.play(sound),

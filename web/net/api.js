@@ -55,7 +55,12 @@ export const createRoom = async (game, key, settings) =>
 /** Saves a file that a plain link cannot fetch, because the token stays out of URLs.
  * @param {string} path @param {string} token @param {string} filename */
 export async function download(path, token, filename) {
-  const href = URL.createObjectURL(await (await request(path, { token })).blob());
+  saveFile(await (await request(path, { token })).blob(), filename);
+}
+
+/** @param {Blob} file @param {string} filename */
+export function saveFile(file, filename) {
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

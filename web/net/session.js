@@ -50,6 +50,12 @@ export class Session {
     this.error = null;
     /** The operator's last announcement. */
     this.notice = "";
+    /** How this guest last did in racing along. @type {Wire.Placed | null} */
+    this.placed = null;
+    /** @type {string | null} */
+    this.alongSeat = null;
+    /** @type {Wire.SidelineScore[]} */
+    this.sideline = [];
     /** @type {Wire.Links["grades"]} */
     this.grades = {};
     /** Those who have left keep their names on the scoreboard. @type {Map<string, string>} */
@@ -130,6 +136,11 @@ export class Session {
     else if (!this.room?.paused) this.race.tap(action, atMs);
   }
 
+  /** @param {string} action @param {number} atMs */
+  raceAlong(action, atMs) {
+    if (!this.room?.paused) this.race.tap(action, atMs, { type: "race_along", seat: this.alongSeat });
+  }
+
   leave() {
     this.send({ type: "leave" });
     this.forgetSeat();
@@ -165,6 +176,13 @@ export class Session {
       case "photo":
         if (this.verdict) this.verdict = withPhoto(this.verdict, message);
         return this.changed("game");
+      case "placed":
+        this.placed = message;
+        return this.changed("game");
+      case "sideline":
+        this.sideline = message.leaders;
+        // A frame drawn for this could hold up a reveal.
+        return this.role === "spectator" || this.room?.phase !== "playing" ? this.changed("game") : undefined;
       case "links":
         this.grades = message.grades;
         return this.changed("link");
@@ -198,10 +216,11 @@ export class Session {
     if (before?.paused && !room.paused) this.viewAtMs = this.device.nowMs() - this.viewAgeMs;
     if (room.tv !== before?.tv || room.paused !== before?.paused) this.race.distrust();
     if (room.phase === "lobby" || room.games !== before?.games || room.game !== before.game) {
-      this.view = this.verdict = null;
+      this.view = this.verdict = this.placed = this.alongSeat = null;
       this.race.forget();
     }
     if (room.phase === "lobby") this.catchingUp = false;
+    for (const { id, name } of room.standings) if (name) this.names.set(id, name);
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
     this.race.onRoomClock = room.tv !== null || !!room.room_clock;
     this.race.isSpoken = !!room.room_clock;

@@ -7,11 +7,13 @@ import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { controlsButton, openSeats, seatButton } from "../dialogs/seats.js";
 import { openSettings } from "../dialogs/settings.js";
 import { openTeams, teamChoice } from "../dialogs/teams.js";
+import { standingsButton, startLabel, turnsButton } from "../dialogs/turns.js";
 import { openWarmUp } from "../dialogs/warm-up.js";
 import { cover } from "../kit/frames.js";
 import { icon } from "../ui/art.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { bracket, champions, isCrowded, isWaiting } from "../ui/evening.js";
 import { paged } from "../ui/paged.js";
 import { mark, nameOf, player } from "../ui/player.js";
 
@@ -19,18 +21,18 @@ import { mark, nameOf, player } from "../ui/player.js";
 
 /** @param {State} state */
 export function lobby(state) {
-  const { session, room, info } = state;
+  const { session, room } = state;
   const invites = session.isHost || session.role === "screen";
   return h(
     "main.lobby",
-    { class: invites && "inviting" },
+    { class: `${invites ? "inviting" : ""} ${room.bracket.length > 1 ? "in-cup" : ""}` },
     invites && h("section.panel.lobby-invite", invitation(state)),
     gameCard(state),
-    roster(state),
+    room.bracket.length > 1 ? cup(state) : roster(state),
     h("div.lobby-tools", session.isHost && hostTools(state), guestTools(state)),
     h(
       "div.lobby-start",
-      { class: session.isHost && room.players.length >= info.min_players && "ready" },
+      { class: session.isHost && missingPlayers(state) <= 0 && "ready" },
       startButton(state),
     ),
   );
@@ -76,11 +78,27 @@ function gameCard(state) {
   );
 }
 
+/** A cup's bracket names everyone, so it stands in for the roster. @param {State} state */
+const cup = (state) =>
+  h(
+    "section.lobby-roster",
+    champions(state) && h("h2.champions", icon("cup"), " ", champions(state)),
+    bracket(state),
+  );
+
+/** A cup draws its own table, and fills it with bots. @param {State} state */
+function missingPlayers({ room, info, game }) {
+  const drawn = room.settings.seating === "cup" ? room.up_next.length : 0;
+  return drawn && game?.bots ? 0 : info.min_players - Math.max(drawn, room.players.length);
+}
+
 /** @param {State} state */
 function roster(state) {
   const { t, words, room, session, info } = state;
   const missing = Math.max(0, info.min_players - room.players.length);
-  const watching = room.spectators.map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
+  const watching = room.spectators
+    .filter((each) => !each.queued || isWaiting(room, each))
+    .map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
   return h(
     "section.lobby-roster",
     h("h2", t("lobby.players"), " ", h("span.soft", `${room.players.length}/${info.max_players}`)),
@@ -131,8 +149,10 @@ function hostTools(state) {
   const full = room.players.length >= info.max_players;
   return [
     state.game?.bots &&
+      !isCrowded(room) &&
       button(t("lobby.addBot"), () => send({ type: "add_bot" }), { icon: "bot", disabled: full }),
     button(t("seats"), () => openSeats(state), { icon: "people" }),
+    turnsButton(state),
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
     info.decks && button(t("deck"), () => openDeck(state), { icon: "cards" }),
@@ -150,17 +170,19 @@ function guestTools(state) {
       game?.keyboard &&
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
     game?.help && !session.isHost && button(t("help"), () => openHelp(state), { icon: "help" }),
+    session.role !== "screen" && standingsButton(state),
     seatButton(state),
     controlsButton(state),
   ];
 }
 
 /** @param {State} state */
-function startButton({ t, room, session, info, send }) {
-  const missing = info.min_players - room.players.length;
+function startButton(state) {
+  const { t, session, send } = state;
+  const missing = missingPlayers(state);
   const needed = missing > 0 && t("lobby.needs", { n: missing });
   if (!session.isHost) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(t, session));
-  return button(needed || t("lobby.start"), () => send({ type: "start" }), {
+  return button(needed || startLabel(state) || t("lobby.start"), () => send({ type: "start" }), {
     class: "primary",
     disabled: missing > 0,
   });

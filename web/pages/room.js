@@ -5,6 +5,7 @@ import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
 import { askAboutClaims } from "../dialogs/seats.js";
+import { rotateIfCrowded } from "../dialogs/turns.js";
 import { fault, playArea } from "../kit/frames.js";
 import { drawReveal, stampReveal } from "../kit/reveal.js";
 import { liveTable } from "../kit/table.js";
@@ -12,6 +13,7 @@ import { Session } from "../net/session.js";
 import { logo } from "../ui/art.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { upNext } from "../ui/evening.js";
 import { player } from "../ui/player.js";
 import { lesson, skipIfLearnt } from "./lesson.js";
 import { lobby } from "./lobby.js";
@@ -66,6 +68,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       openedBefore = opened;
       device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
       skipIfLearnt(state);
+      rotateIfCrowded(state);
     } else if (change === "verdict" && verdict && !state.game?.ownSounds) soundVerdict(state, verdict);
     else if (change === "notice")
       display.notify(state.t("notice", { text: session.notice }), ANNOUNCEMENT_MS);
@@ -128,7 +131,9 @@ function roomPage(state) {
   if (state.replay) state.history.cover();
   askAboutClaims(state);
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
-  return h("div.room", marks, bar(state), content(state));
+  // A player's phone has no height to spare in a game.
+  const hasLine = session.role === "spectator" || (session.role === "player" && room.phase !== "playing");
+  return h("div.room", marks, bar(state), hasLine && !state.replay && upNext(state), content(state));
 }
 
 /** @param {State} state */
@@ -176,6 +181,8 @@ function bar(state) {
     session.role === "screen" ? logo() : player(t, session, session.you),
     session.role === "spectator" && h("span.mark", t(session.onlyHosts ? "mark.host" : "bar.watching")),
     h("div.banner", { role: "status" }, banner && h("p", banner)),
+    // A game of words needs the bar for its own buttons.
+    session.role === "screen" && (info.races || room.phase !== "playing") && upNext(state),
     !room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code)),
     game?.help && iconButton("help", t("help"), () => openHelp(state)),
     soundButton(state),

@@ -87,15 +87,16 @@ export class Race {
     if (at_us !== undefined) this.send({ type: "painted", flip: reveal.flip, at_us });
   }
 
-  /** @param {string} action @param {number} atMs When the press happened. */
-  tap(action, atMs) {
+  /** @param {string} action @param {number} atMs When the press happened.
+   * @param {Outgoing} [as] Another message than a `tap` to send it in. */
+  tap(action, atMs, as = { type: "tap" }) {
     const reveal = this.reveals.find((each) => (this.shownMs(each) ?? Infinity) <= atMs);
     if (!reveal || (reveal.tapped && !(this.isSpoken && atMs - this.sentAtMs >= REPEAT_MS))) return;
     this.sentAtMs = atMs;
     const { flip } = reveal;
     const timing = this.timing(reveal, atMs);
     // After the verdict a tap decides nothing, but it still earns its bar in the photo finish.
-    reveal.tapped = this.send({ type: "tap", flip, action, ...timing });
+    reveal.tapped = this.send({ ...as, flip, action, ...timing });
   }
 
   /** @param {Wire.Closing} closing */

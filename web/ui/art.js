@@ -27,6 +27,8 @@ const ICONS = {
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
   leave: "M10 4H4v16h6M10 12h11M17 8l4 4-4 4",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
+  cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  turns: "M4 11a8 8 0 0 1 15-3M19 3v5h-5M20 13a8 8 0 0 1-15 3M5 21v-5h5",
   good: "M5 19v-4M12 19v-9M19 19V5",
   fair: "M5 19v-4M12 19v-9M19 19v-.1",
   poor: "M5 19v-4M12 19v-.1M19 19v-.1M19 5v8",

@@ -1,12 +1,13 @@
 // What every screen shows of a quiz: who answers, the buzz order, and the scores.
 
-import { badge, ranked, sideOf, tuneOf } from "./sides.js";
+import { badge, ranked, sideName, sideOf, tuneOf } from "./sides.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
 const SECOND_MS = 1000;
 const PINNED_LEADERS = 4;
 const CROWD = 10;
+const SHORT_NAME = 12;
 
 /** The big screen sounds for the room, or with none the host's phone. A phone sounds for its own side.
  * @param {BuzzerTable} table @param {string} side @param {Sound | Tune} sound */
@@ -37,7 +38,11 @@ export function spotlight(table) {
       { role: "status" },
       side
         ? [
-            h("h2", { key: `${side} ${step}`, mount }, badge(table, side)),
+            h(
+              "h2",
+              { key: `${side} ${step}`, class: sideName(table, side).length > SHORT_NAME && "long", mount },
+              badge(table, side),
+            ),
             h("p", by && by !== side && [h("bdi", table.name(by)), " · "], t(`buzzer.${step}`)),
           ]
         : h("h2", t(idleHeadline(view))),

@@ -2,7 +2,7 @@
 
 import { buzzOrder, scoreboard, spotlight } from "./board.js";
 import { controls, isEditing, scoreEditor } from "./console.js";
-import { ranked, sideName, sideOf } from "./sides.js";
+import { ranked, sideName, sideOf, teamNumber } from "./sides.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
@@ -80,6 +80,7 @@ export const standings = (table) =>
     (table.view.teams[side] ?? [side]).map((id) => ({
       id,
       points,
+      team: teamNumber(side),
       score: table.t("buzzer.points", { n: points }),
     })),
   );

@@ -21,17 +21,19 @@ const TUNE_S = 0.45;
 /** @param {string} side */
 const numberOf = (side) => Number(side.replace(/\D/g, ""));
 
+/** @param {string} side */
+export const teamNumber = (side) => (side.startsWith("team") ? numberOf(side) : undefined);
+
 /** @param {BuzzerTable} table @param {string} id */
 export const sideOf = ({ view }, id) =>
   Object.keys(view.teams).find((side) => view.teams[side].includes(id)) ?? id;
 
 /** @param {BuzzerTable} table @param {string} side */
 export const sideName = ({ t, name }, side) =>
-  side.startsWith("team") ? t("team", { team: numberOf(side) }) : name(side);
+  teamNumber(side) ? t("team", { team: numberOf(side) }) : name(side);
 
 /** @param {BuzzerTable} table @param {string} side */
-export const badge = (table, side) =>
-  side.startsWith("team") ? table.team(numberOf(side)) : table.player(side);
+export const badge = (table, side) => (teamNumber(side) ? table.team(numberOf(side)) : table.player(side));
 
 /** Best first, and a tie shares its place. @param {BuzzerTable} table */
 export function ranked({ view }) {
@@ -46,7 +48,7 @@ export function ranked({ view }) {
 /** Teams count down from the last tune, and players up from the first. @param {string} side @returns {Tune} */
 export function tuneOf(side) {
   const tunes = WAVES.length * SHAPES.length * ROOTS.length;
-  const number = side.startsWith("team") ? tunes - numberOf(side) : numberOf(side);
+  const number = teamNumber(side) ? tunes - numberOf(side) : numberOf(side);
   const shape = SHAPES[number % SHAPES.length];
   return {
     wave: WAVES[number % WAVES.length],

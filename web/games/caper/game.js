@@ -32,7 +32,8 @@ export function render(table) {
   for (const ms of [freezeMs, restMs]) if (ms > 0) table.redraw(ms);
   // A foul clears the table, so the next card cannot be a race, and its lesson may cover the buzzers until then.
   const covers = restMs > 0 || ruling?.outcome === "foul";
-  const plays = role === "player";
+  const along = table.raceAlong(view.flipped);
+  const plays = role === "player" || !!along;
   return h(
     "div.caper",
     {
@@ -51,10 +52,10 @@ export function render(table) {
     plays
       ? h(
           "div.caper-controls",
-          !room.settings.auto_flip && flipButton(table),
-          h("div.caper-hands", buzzers(table), covers && verdictCard(table)),
+          along ? along.result : !room.settings.auto_flip && flipButton(table),
+          h("div.caper-hands", buzzers({ ...table, ...along }), covers && verdictCard(table, true)),
         )
-      : h("div.caper-stage", !(ruling && picture(table, ruling)) && prize(table), verdictCard(table)),
+      : h("div.caper-stage", !(ruling && picture(table, ruling)) && prize(table), verdictCard(table, false)),
   );
 }
 
@@ -130,17 +131,17 @@ function prize(table) {
   return jewel(table, ruling?.outcome === "won" ? ruling.action : null);
 }
 
-/** @param {CaperTable} table */
-function verdictCard(table) {
-  const { h, role } = table;
+/** @param {CaperTable} table @param {boolean} overBuzzers */
+function verdictCard(table, overBuzzers) {
+  const { h } = table;
   const ruling = lastRuling(table);
   if (!ruling) return null;
   const lesson = picture(table, ruling);
-  const isTimed = ruling === table.verdict && !(role === "player" && ruling.outcome === "foul");
+  const isTimed = ruling === table.verdict && !(overBuzzers && ruling.outcome === "foul");
   return h(
     "div.caper-verdict",
     { class: `${ruling.outcome} ${lesson ? "taught" : ""}` },
-    role === "player" && !lesson && prize(table),
+    overBuzzers && !lesson && prize(table),
     h(
       "div.caper-ruling",
       h("h2", headline(table, ruling)),

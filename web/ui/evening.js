@@ -1,0 +1,161 @@
+// What outlasts one game: who is up next, a cup's bracket, the standings, and those who race along.
+
+import { avatar, icon } from "./art.js";
+import { h } from "./dom.js";
+import { paged } from "./paged.js";
+import { nameOf } from "./player.js";
+
+/** @typedef {{t: Kit["t"], words: import("./words.js").Words, room: Wire.RoomView,
+ *   session: import("../net/session.js").Session}} Evening */
+
+const MOST_LETTERS = 48;
+const SMALL_HEAT = 6;
+
+/** Whether a guest who is here wants a seat and has none. @param {Wire.RoomView} room */
+export const isCrowded = (room) => room.spectators.some((each) => each.connected && isWaiting(room, each));
+
+/** @param {Wire.RoomView} room @param {Wire.Spectator} guest */
+export const isWaiting = (room, { id, queued }) => queued && !(room.host_plays === false && id === room.host);
+
+/** The heat that the next `start` plays, unless that begins a new cup. @param {Wire.RoomView} room */
+export const nextHeat = ({ bracket, phase }) =>
+  bracket.filter(({ played }) => !played)[phase === "playing" ? 1 : 0];
+
+/** @param {Kit["t"]} t @param {Wire.RoomView} room @param {Wire.Heat} heat */
+export function heatName(t, { bracket }, heat) {
+  const n = bracket.filter(({ round }) => round === heat.round).indexOf(heat) + 1;
+  return heat.final
+    ? t("cup.final")
+    : t(heat.round > 1 ? "cup.laterHeat" : "cup.heat", { n, round: heat.round });
+}
+
+/** One line, with as many names as fit in it. @param {Evening} evening */
+export function upNext({ t, room, session }) {
+  const { up_next, settings } = room;
+  if (!up_next.length || !isCrowded(room)) return null;
+  const place = up_next.indexOf(session.you);
+  if (place >= 0) {
+    const text = settings.seating === "stay" ? t("next.queue", { n: place + 1 }) : t("next.you");
+    return h("p.up-next.yours", { role: "status" }, text);
+  }
+  const names = up_next.map((id) => nameOf(t, session, id));
+  const shown = names.filter((_, at) => names.slice(0, at + 1).join(", ").length <= MOST_LETTERS);
+  const more = names.length - shown.length;
+  return h(
+    "p.up-next",
+    h("b", t(settings.seating === "stay" ? "next.waiting" : "next")),
+    " ",
+    shown.map((name, at) => [at > 0 && ", ", h("bdi", name)]),
+    more > 0 && ` +${more}`,
+  );
+}
+
+/** @param {Evening} evening @param {string} id */
+const guest = ({ t, session, room }, id) =>
+  h(
+    "span.player",
+    avatar(id, !!room.players.find((each) => each.id === id)?.bot),
+    h("bdi.name", nameOf(t, session, id)),
+  );
+
+/** @param {Evening} evening */
+export function bracket(evening) {
+  const { t, room, session } = evening;
+  if (!room.bracket.length) return null;
+  const next = nextHeat(room);
+  /** @param {Wire.Heat} heat */
+  const card = (heat) =>
+    h(
+      "li",
+      {
+        class: [heat === next && "next", heat.final && "final", heat.players.length > SMALL_HEAT && "large"]
+          .filter(Boolean)
+          .join(" "),
+      },
+      h("h3", heatName(t, room, heat), heat === next && h("span.mark", t("cup.next"))),
+      h(
+        "ul",
+        heat.players.map((id) =>
+          h(
+            "li",
+            {
+              class: [heat.winners.includes(id) ? "won" : heat.played && "lost", id === session.you && "mine"]
+                .filter(Boolean)
+                .join(" "),
+            },
+            guest(evening, id),
+            heat.winners.includes(id) &&
+              h("span", { role: "img", "aria-label": t("cup.won") }, icon("crown")),
+          ),
+        ),
+      ),
+    );
+  const final = h("li.final", h("h3", t("cup.final")), h("p.soft", t("cup.final.note")));
+  return h(
+    "section.bracket.fills",
+    { "aria-label": t("seating.cup") },
+    paged(t, h("ol", room.bracket.map(card), !room.bracket.some((heat) => heat.final) && final)),
+  );
+}
+
+/** @param {Evening} evening */
+export const champions = ({ t, words, room, session }) =>
+  room.champions.length > 0 &&
+  t("cup.champions", {
+    n: room.champions.length,
+    names: words.list(room.champions.map((id) => nameOf(t, session, id))),
+  });
+
+/** @param {Evening} evening @param {string} title @param {string[]} columns @param {[string, ...Child[]][]} rows */
+const leaders = (evening, title, columns, rows) =>
+  rows.length > 0 &&
+  h(
+    "div.scoreboard",
+    { key: title, tabindex: 0, role: "group", "aria-label": title },
+    paged(
+      evening.t,
+      h(
+        "table",
+        h(
+          "tr",
+          { "data-heading": true },
+          h("th.title", { scope: "col" }, title),
+          columns.map((column) => h("th", { scope: "col" }, column)),
+        ),
+        rows.map(([id, ...cells]) =>
+          h(
+            "tr",
+            { class: id === evening.session.you && "mine" },
+            h("th", { scope: "row" }, guest(evening, id)),
+            cells.map((cell) => h("td", cell)),
+          ),
+        ),
+      ),
+    ),
+  );
+
+/** @param {Evening} evening */
+export function standings(evening) {
+  const { t, room } = evening;
+  return leaders(
+    evening,
+    t("standings"),
+    [t("standings.games"), t("standings.wins")],
+    room.standings.map(({ id, games, wins }) => [id, games, wins]),
+  );
+}
+
+/** @param {Evening} evening */
+export function sideline(evening) {
+  const { t, session } = evening;
+  return leaders(
+    evening,
+    t("along"),
+    [t("results.score"), t("results.best")],
+    session.sideline.map(({ id, points, best_us }) => [
+      id,
+      points,
+      best_us ? Math.round(best_us / 1000) : "–",
+    ]),
+  );
+}
