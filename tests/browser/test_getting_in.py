@@ -87,7 +87,7 @@ async def test_the_interface_follows_the_browsers_language(party: Party) -> None
 async def test_a_phones_first_load_is_light_and_has_only_its_own_game(party: Party, game: str) -> None:
     await party.host(game)
     guest = await party.join("Ana")
-    await guest.sees(f".{game}-cover")
+    await guest.sees(f".cover.game-{game} svg")
     sizes = dict(
         await guest.page.evaluate(
             "performance.getEntries().filter(e => 'transferSize' in e).map(e => [e.name, e.transferSize])"

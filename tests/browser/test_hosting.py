@@ -5,6 +5,8 @@ from playwright.async_api import Locator, expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+ROOM_CHOICES = "Keep seats|Rotate|Cup|English|Español|Deutsch"
+
 
 async def unfold(host: Guest, name: str) -> Locator:
     entry = host.page.locator("details", has=host.page.locator("summary", has_text=name))
@@ -106,16 +108,8 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
 @pytest.mark.parametrize(
     ("game", "choices", "switches"),
     [
-        (
-            "caper",
-            "Normal|Twice as long|Keep seats|Rotate|Cup|English|Español|Deutsch|Friendly|Strict|First to arrive",
-            1,
-        ),
-        (
-            "showdown",
-            "Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|Keep seats|Rotate|Cup|English|Español|Deutsch",
-            2,
-        ),
+        ("caper", f"Normal|Twice as long|{ROOM_CHOICES}|Friendly|Strict|First to arrive", 1),
+        ("showdown", f"Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|{ROOM_CHOICES}", 2),
     ],
     ids=["caper", "showdown"],
 )
