@@ -29,7 +29,10 @@ def serve(
         Path | None, typer.Option(help="Where rooms are kept.", show_default="your data folder")
     ] = None,
     redis: Annotated[
-        str | None, typer.Option(help="Keep rooms in this Redis, as a node of a cluster.")
+        str | None,
+        typer.Option(
+            help="Keep rooms in Redis, as a node of a cluster: redis://, redis+cluster:// or redis+sentinel://."
+        ),
     ] = None,
     public_url: Annotated[str | None, typer.Option(help="The address that guests use.")] = None,
     root_path: Annotated[str | None, typer.Option(help="The path that a proxy serves this under.")] = None,

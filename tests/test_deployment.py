@@ -11,7 +11,7 @@ import struct
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -19,10 +19,20 @@ import pytest
 import yaml
 
 from support.server import Process, answers_health_check, free_port, program, running_redis
-from support.sockets import Phone, assert_one_history, metric, new_room, play_all, replay_of, request, table
+from support.sockets import (
+    Phone,
+    assert_one_history,
+    eventually,
+    metric,
+    new_room,
+    play_all,
+    replay_of,
+    request,
+    table,
+)
 
 ROOT = Path(__file__).parent.parent
-NODE_ADDRESSES = ("127.0.0.2", "127.0.0.3")
+NODE_ADDRESSES = ("127.0.0.2", "127.0.0.3", "127.0.0.4")
 
 
 def compose(part="services", **env):
@@ -92,7 +102,7 @@ def topology(image, folder, site):
         node_port, port, nodes = free_port(), free_port(), []
         for address in NODE_ADDRESSES:
             place = {"BUZZROOM_HOST": address, "BUZZROOM_PORT": str(node_port), "BUZZROOM_REDIS": store.url}
-            env = image["ENV"] | compose()["node"]["environment"] | place
+            env = image["ENV"] | compose(ADMIN_KEY="admin")["node"]["environment"] | place
             nodes.append(Process(image["command"], node_port, folder, answers_at_its_url, env))
             nodes[-1].url = f"http://{address}:{node_port}"
             stack.enter_context(nodes[-1].running())
@@ -140,8 +150,7 @@ async def test_behind_the_proxy_a_rolling_deploy_ends_no_game(image, tmp_path):
     with topology(image, tmp_path, site="") as (proxy, nodes):
         assert (await request("GET", f"{proxy.url}/metrics")).status_code == 404
         async with table(proxy.url, players=4) as phones:
-            assert [await metric(node.url, "buzzroom_connections") for node in nodes] == [2, 2]
-            for flips, node in zip((3, 6), nodes, strict=True):
+            for flips, node in zip((3, 6, 9), nodes, strict=True):
                 await play_all(
                     phones, until=lambda view, flips=flips: view["flip"] >= flips, resume_at=proxy.url
                 )
@@ -151,6 +160,34 @@ async def test_behind_the_proxy_a_rolling_deploy_ends_no_game(image, tmp_path):
             await play_all(phones, resume_at=proxy.url)
             assert_one_history(phones, (await replay_of(proxy.url, phones[0])).json())
         assert not [phone for phone in phones if phone.token in nodes[0].log + proxy.log]
+
+
+async def test_the_proxy_keeps_each_room_on_one_node_and_finds_another_if_that_drains_or_dies(
+    image, tmp_path
+):
+    async def each(name):
+        return [await metric(node.url, f"buzzroom_{name}") for node in nodes if node.process.poll() is None]
+
+    async def has_emptied():
+        return (await each("connections"))[0] == 0
+
+    with topology(image, tmp_path, site="") as (proxy, nodes):
+        async with AsyncExitStack() as stack:
+            tables = [
+                await stack.enter_async_context(table(proxy.url, players=2, start=False)) for _ in range(40)
+            ]
+            phones = [phone for pair in tables for phone in pair]
+            assert all(await each("rooms")) and await each("relayed_connections") == [0, 0, 0]
+
+            key = {"Buzzroom-Key": "admin"}
+            listed = (await request("GET", f"{proxy.url}/api/admin/nodes", headers=key)).json()["nodes"]
+            name = next(node["name"] for node in listed if node["pid"] == nodes[0].process.pid)
+            await request("PUT", f"{proxy.url}/api/admin/nodes/{name}/drain", headers=key)
+            await eventually(has_emptied)
+            nodes[1].kill()
+            for phone in phones:
+                await phone.resume()
+            assert await each("rooms") == [0, 40]
 
 
 async def test_given_a_name_the_proxy_serves_tls_and_join_links_follow(image, tmp_path):

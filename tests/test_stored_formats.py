@@ -10,6 +10,7 @@ import pytest
 from redis import Redis
 
 from buzzroom.engine.replay import check_replay
+from support.redis_groups import RedisCluster, running_group
 from support.rooms import GAMES
 from support.server import running_redis, running_server
 from support.sockets import Phone, bearer, play_all, replay_of, request
@@ -27,7 +28,11 @@ def server_on(store, folder, scratch):
         with running_server("--testing", data=scratch) as server:
             yield server
         return
-    with running_redis() as redis_server, Redis(host="127.0.0.1", port=redis_server.port) as redis:
+    is_sharded = store == "redis+cluster"
+    with (
+        running_group(RedisCluster) if is_sharded else running_redis() as redis_server,
+        redis_server.client() if is_sharded else Redis(host="127.0.0.1", port=redis_server.port) as redis,
+    ):
         for key, value in json.loads((folder / "redis-keys.json").read_text()).items():
             redis.hset(key, mapping=value) if isinstance(value, dict) else redis.rpush(key, *value)
         with running_server("--testing", "--redis", redis_server.url) as server:
@@ -48,10 +53,10 @@ def test_a_recorded_game_is_confirmed(folder, game):
 
 
 @FORMATS
-@pytest.mark.parametrize("store", ["sqlite", "redis"])
+@pytest.mark.parametrize("store", ["sqlite", "redis", "redis+cluster"])
 async def test_a_stored_room_opens_with_its_seats_cards_deck_and_journal(folder, store, tmp_path):
     with server_on(store, folder, tmp_path) as server:
-        for room in json.loads((folder / f"{store}-guests.json").read_text()):
+        for room in json.loads((folder / f"{store.partition('+')[0]}-guests.json").read_text()):
             async with AsyncExitStack() as stack:
                 phones = [
                     await stack.enter_async_context(Phone(server.url, room["code"])) for _ in room["seats"]

@@ -30,6 +30,13 @@ groups:
         annotations:
           summary: Commits take over 50 ms, and every card waits for one. Check the store's disk and network.
 
+      - alert: BuzzroomStoreFilling
+        expr: max(buzzroom_store_fullness) > 0.7
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The store has used 70% of its space. Give it more before journals and new rooms stop.
+
       - alert: BuzzroomOverloaded
         expr: histogram_quantile(0.99, rate(buzzroom_event_loop_lag_seconds_bucket[5m])) > 0.025
         for: 10m

@@ -7,7 +7,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from itertools import count
 
 from pydantic import BaseModel, ValidationError
@@ -19,7 +19,7 @@ from buzzroom.server.stores.redis import RedisStore
 log = logging.getLogger(__name__)
 
 ANSWER_WITHIN_S = 2
-CHECK_AFTER_S = 5
+CHECK_AFTER_S = 2
 RETRY_S = 0.25
 
 
@@ -42,7 +42,7 @@ class Channel:
         self._store, self._carry_out, self._catch_up = store, carry_out, catch_up
         self._replies = f"buzzroom:{{admin}}:replies:{secrets.token_hex(8)}"
         # Channels are shared by all of a Redis's numbered databases, and each may hold another cluster.
-        self._orders = f"buzzroom:{{admin}}:orders:{store.database}"
+        self._orders = f"buzzroom:{{admin}}:orders:{store.client.database}"
         self._numbers = count()
         self._awaited: dict[int, asyncio.Queue[Answer]] = {}
         self.is_listening = asyncio.Event()
@@ -55,7 +55,9 @@ class Channel:
         queue = self._awaited[question.number] = asyncio.Queue[Answer]()
         answers: list[Answer] = []
         try:
-            heard = await self._publish(self._orders, question.model_dump_json())
+            heard = await self._store.publish(self._orders, question.model_dump_json())
+            if not heard:
+                raise StoreError("No node hears the operator's orders just now.")
             with suppress(TimeoutError):
                 async with asyncio.timeout(ANSWER_WITHIN_S):
                     while len(answers) < heard:
@@ -73,18 +75,21 @@ class Channel:
             await asyncio.sleep(RETRY_S)
 
     async def _listen(self) -> None:
-        async with self._store.redis.pubsub() as pubsub:
-            await pubsub.subscribe(self._orders, self._replies)
+        async with aclosing(self._store.client.subscription()) as subscription:
+            await subscription.subscribe(self._orders, self._replies)
+            unconfirmed = {self._orders, self._replies}
             while True:
                 with self._store.errors():
-                    message = await pubsub.get_message(timeout=CHECK_AFTER_S)
-                if message is None:
+                    heard = await subscription.next(CHECK_AFTER_S)
+                if heard is None:
                     # A connection can die without a word, and then nobody hears this.
-                    if not await self._publish(self._replies, ""):
+                    if not await self._store.publish(self._replies, ""):
                         return
-                elif message["type"] == "message":
-                    await self._take(message["channel"].decode(), message["data"])
-                elif message["channel"].decode() == self._replies:
+                elif heard.data is not None:
+                    await self._take(heard.channel, heard.data)
+                elif heard.channel not in unconfirmed:
+                    return
+                elif not (unconfirmed := unconfirmed - {heard.channel}):
                     await self._catch_up()
                     self.is_listening.set()
 
@@ -93,14 +98,10 @@ class Channel:
             if channel == self._orders:
                 question = _Question.model_validate_json(data)
                 reply = _Reply(number=question.number, answer=self._carry_out(question.order))
-                await self._publish(question.reply_to, reply.model_dump_json())
+                await self._store.publish(question.reply_to, reply.model_dump_json())
             elif data:
                 reply = _Reply.model_validate_json(data)
                 if queue := self._awaited.get(reply.number):
                     queue.put_nowait(reply.answer)
         except ValidationError:
             log.warning("An order from another node was not understood. Is that node of a newer release?")
-
-    async def _publish(self, channel: str, text: str) -> int:
-        with self._store.errors():
-            return int(await self._store.redis.publish(channel, text))

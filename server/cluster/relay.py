@@ -10,11 +10,12 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from buzzroom.engine.room.inputs import Arrived, Dropped, Input, LinkInput, Measured, Said, Stalled
+from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import StoreError
@@ -24,6 +25,7 @@ LEASE_MS = 1800
 RENEW_EVERY_S = 0.25
 PULSE_EVERY_S = 0.05
 SILENT_PULSES = 5
+_CUT = "The subscription to Redis was cut, and messages may have been lost."
 _TAKE_LEASE = f"{EVEN_IF_FULL} redis.call('SET', KEYS[1], 1, 'PX', ARGV[1])"
 
 
@@ -101,17 +103,18 @@ class Relay:
     def __init__(self, store: RedisStore, load: Callable[[str], Awaitable[LocalRoom | None]]) -> None:
         self.name = secrets.token_hex(8)
         self._store, self._load = store, load
-        self._pubsub: Any = store.redis.pubsub()
+        self._inbox = store.client.subscription()
         self._peers: dict[str, _Peer] = {}
         self._batches: dict[str, _Batch] = {}
         self._posted = asyncio.Event()
+        metrics.RELAYED.set_function(lambda: sum(len(peer.ours) for peer in self._peers.values()))
 
     async def open(self, former_name: str | None) -> None:
         with self._store.errors():
             if former_name:
                 await self._store.redis.delete(node_key(former_name))
-            await self._pubsub.subscribe(node_key(self.name))
-            if await self._pubsub.get_message(timeout=LEASE_MS / 1000) is None:
+            await self._inbox.subscribe(node_key(self.name))
+            if await self._inbox.next(LEASE_MS / 1000) is None:
                 raise StoreError("Redis did not confirm a subscription.")
             await self._store.redis.eval(_TAKE_LEASE, 1, node_key(self.name), LEASE_MS)
 
@@ -126,7 +129,7 @@ class Relay:
             try:
                 await self._store.redis.delete(node_key(self.name))
             finally:
-                await self._pubsub.aclose()
+                await self._inbox.aclose()
 
     def orphan_all(self) -> None:
         for name in list(self._peers):
@@ -149,19 +152,20 @@ class Relay:
             batches, self._batches = self._batches, {}
             pipeline = self._store.redis.pipeline(transaction=False)
             for node, batch in batches.items():
-                pipeline.publish(node_key(node), _BATCH.dump_json(batch, exclude_defaults=True))
+                data = _BATCH.dump_json(batch, exclude_defaults=True)
+                pipeline.execute_command(self._store.client.PUBLISH, node_key(node), data)
             with self._store.errors():
                 await pipeline.execute()
 
     async def _listen(self) -> None:
         while True:
             with self._store.errors():
-                message = await self._pubsub.get_message(timeout=1)
-            if message is None:
+                heard = await self._inbox.next(1)
+            if heard is None or heard.data == b"":
                 continue
-            if message["type"] != "message":
-                raise StoreError("The subscription to Redis was cut, and messages may have been lost.")
-            batch = _BATCH.validate_json(message["data"])
+            if heard.data is None:
+                raise StoreError(_CUT)
+            batch = _BATCH.validate_json(heard.data)
             self.peer(batch.sender).silent_pulses = 0
             for down in batch.downs:
                 self._take_output(batch.sender, down)
@@ -175,12 +179,16 @@ class Relay:
             await asyncio.sleep(RENEW_EVERY_S)
             names = list(self._peers)
             pipeline = self._store.redis.pipeline(transaction=False).pexpire(node_key(self.name), LEASE_MS)
+            # After a failover or a move of its slot, a subscription can be deaf with no sign of it.
+            pipeline.execute_command(self._store.client.PUBLISH, node_key(self.name), "")
             for name in names:
                 pipeline.exists(node_key(name))
             with self._store.errors():
-                renewed, *alive = await pipeline.execute()
+                renewed, listeners, *alive = await pipeline.execute()
             if not renewed:
                 raise StoreError("This node's lease ran out, and other nodes may have taken its rooms.")
+            if not listeners:
+                raise StoreError(_CUT)
             for name, is_alive in zip(names, alive, strict=True):
                 if not is_alive:
                     self._lose(name)

@@ -10,6 +10,7 @@ Info("buzzroom_build", "The version that this node runs.").info({"version": vers
 ROOMS = Gauge("buzzroom_rooms", "Rooms that this node owns.")
 STORED_ROOMS = Gauge("buzzroom_stored_rooms", "Rooms in the store.")
 CONNECTIONS = Gauge("buzzroom_connections", "WebSockets open on this node.")
+RELAYED = Gauge("buzzroom_relayed_connections", "This node's WebSockets whose room another node owns.")
 ACTION_LATENCY = Histogram(
     "buzzroom_action_latency_seconds",
     "From a change in a room until it is stored and sent.",

@@ -6,27 +6,27 @@ when a room may be taken. What keeps two owners apart is the epoch, which every 
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any
-from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 from redis.exceptions import (
     AuthenticationError,
+    ClusterCrossSlotError,
+    ClusterError,
     NoPermissionError,
     OutOfMemoryError,
+    RedisClusterException,
     RedisError,
     ResponseError,
 )
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.snapshot import NEWER_ROOM
+from buzzroom.server.redis_address import read_redis_address
 from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, Elsewhere, StoreError
+from buzzroom.server.stores.redis_clients import TIMEOUT_S, client_for
 
 FORMAT = 1
-TIMEOUT_S = 1.5
 _BANS = "buzzroom:{admin}:bans"
 _FIRST_PAGE = 8
 _LARGEST_PAGE = 128
@@ -64,6 +64,7 @@ for i = 5, #ARGV do redis.call('RPUSH', KEYS[2], ARGV[i]) end
 for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[3]) end
 return 1
 """
+_DELETE = "return redis.call('UNLINK', unpack(KEYS))"
 _PUT_DECK = """
 local ttl = redis.call('PTTL', KEYS[1])
 if ttl <= 0 then return end
@@ -88,18 +89,9 @@ class RedisStore:
     SPACE_ADVICE = "Raise Redis's maxmemory or BUZZROOM_MAX_STORE_BYTES, or wait for rooms to expire."
 
     def __init__(self, url: str) -> None:
-        # No retries: the node starts over after any failure, and the default timeout outlasts a failover.
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=64,
-            timeout=4 * TIMEOUT_S,
-            socket_timeout=TIMEOUT_S,
-            socket_connect_timeout=TIMEOUT_S,
-            retry=Retry(NoBackoff(), 0),
-        )
-        self.redis: Any = Redis.from_pool(pool)
-        self.database = int(pool.connection_kwargs.get("db", 0))
-        self._place = urlsplit(url).netloc.rpartition("@")[2] or urlsplit(url).path
+        address = read_redis_address(url)
+        self.client, self._place = client_for(address), address.place
+        self.redis = self.client.redis
 
     @contextmanager
     def errors(self) -> Iterator[None]:
@@ -108,7 +100,7 @@ class RedisStore:
         cancels = task.cancelling() if task else 0
         try:
             yield
-        except (RedisError, OSError) as error:
+        except (RedisError, RedisClusterException, OSError) as error:
             raise StoreError(f"Redis at {self._place} cannot be used ({error}). {_advice(error)}") from error
         # redis-py sends through `wait_for`, which in Python 3.11 can swallow a cancellation. A task that
         # lived on would keep its failed registry from ever ending.
@@ -117,21 +109,26 @@ class RedisStore:
 
     async def open(self) -> None:
         with self.errors():
-            await self.redis.connection_pool.disconnect(inuse_connections=False)
+            await self.client.start_afresh()
             # A node tries each kind of thing that it does, so that a missing right stops it from the start.
             probe = node_key("probe")
             await self.redis.eval(f"{EVEN_IF_FULL} {_PROBE}", 1, probe)
-            await self.redis.publish(probe, "")
-            async with self.redis.pubsub() as pubsub:
-                await pubsub.subscribe(probe)
-                await pubsub.get_message(timeout=TIMEOUT_S)
+            await self.publish(probe, "")
+            async with aclosing(self.client.subscription()) as subscription:
+                await subscription.subscribe(probe)
+                await subscription.next(TIMEOUT_S)
+
+    async def publish(self, channel: str, data: str) -> int:
+        """How many heard it."""
+        with self.errors():
+            return int(await self.redis.execute_command(self.client.PUBLISH, channel, data))
 
     async def close(self) -> None:
-        await self.redis.aclose()
+        await self.client.close()
 
     async def maintain(self) -> None:
-        """Redis looks after itself."""
-        await asyncio.Event().wait()
+        with self.errors():
+            await self.client.watch()
 
     async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
         return bool(await self._run(_CREATE, code, snapshot, _ms(ttl_s), FORMAT))
@@ -181,8 +178,10 @@ class RedisStore:
                 return 1
             # A user who was given only the first release's rights has no INFO, and so no early warning.
             with suppress(NoPermissionError):
-                memory = await self.redis.info("memory")
-                return float(memory["used_memory"] / min(memory["maxmemory"] or budget_bytes, budget_bytes))
+                return max(
+                    float(memory["used_memory"] / min(memory["maxmemory"] or budget_bytes, budget_bytes))
+                    for memory in await self.client.memories()
+                )
         return 0
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
@@ -203,8 +202,7 @@ class RedisStore:
         return [key.decode().removeprefix("buzzroom:{").removesuffix("}:room") for key in keys]
 
     async def delete(self, code: str) -> bool:
-        with self.errors():
-            return bool(await self.redis.unlink(*room_keys(code)))
+        return bool(await self._run(_DELETE, code))
 
     async def bans(self) -> set[str]:
         with self.errors():
@@ -233,6 +231,10 @@ def _advice(error: Exception) -> str:
         return "Give its user these rights: ~buzzroom:* &buzzroom:* +@all -@dangerous +info"
     if isinstance(error, OutOfMemoryError):
         return f"It has reached maxmemory. {RedisStore.SPACE_ADVICE}"
+    if isinstance(error, ClusterCrossSlotError):
+        return "It is part of a Redis Cluster, so begin its address with redis+cluster://"
+    if isinstance(error, ClusterError):
+        return "Check it with `redis-cli --cluster check`."
     if isinstance(error, ResponseError):
         return "Check that it is a primary that takes writes, and has memory and disk to spare."
     return "Check that it is running."
