@@ -16,6 +16,7 @@ from buzzroom.process.version import version
 from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
 from buzzroom.server.routes import admin, files, operations, pages, rooms, socket
+from buzzroom.server.routes.answers import REFUSALS
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.metering import Metering
 from buzzroom.server.routes.schema import protocol_schema
@@ -43,7 +44,14 @@ _DEFAULT_HEADERS = {
 
 def create_app(node: Node, console: Console) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another origin.
-    app = FastAPI(title="Buzzroom", version=version(), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Buzzroom",
+        version=version(),
+        description="Play itself is on the WebSocket `/ws/{code}`, whose messages `/api/schema` describes.",
+        docs_url=None,
+        redoc_url=None,
+        responses=REFUSALS,
+    )
     app.state.node, app.state.console = node, console
     app.state.assets = load_assets(node.config.games)
     app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()

@@ -196,12 +196,14 @@ class Node:
             self.route(link)
 
     async def _sweep(self) -> None:
+        every_s = min(SWEEP_EVERY_S, self.settings.room_ttl_s)
         while True:
-            self.stored_rooms = await self.store.sweep()
-            await self.ledger.set_rooms(self.stored_rooms)
+            if await self.ledger.take_turn_to_sweep(every_s):
+                await self.ledger.set_rooms(await self.store.sweep())
+            await self.count_rooms(0)
             self.ledger.forget_the_idle()
             self.work.forget_the_idle()
-            await asyncio.sleep(min(SWEEP_EVERY_S, self.settings.room_ttl_s))
+            await asyncio.sleep(every_s)
 
     async def _keep_checking(self) -> None:
         while True:

@@ -7,6 +7,8 @@ from platformdirs import user_data_path
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from buzzroom.server.redis_address import read_redis_address
+
 
 class ServerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="BUZZROOM_", env_ignore_empty=True, frozen=True)
@@ -82,8 +84,8 @@ class ServerSettings(BaseSettings):
     @field_validator("redis")
     @classmethod
     def _is_redis_address(cls, url: str | None) -> str | None:
-        if url and urlsplit(url).scheme not in ("redis", "rediss", "unix"):
-            raise ValueError("give a whole address, such as redis://localhost:6379")
+        if url:
+            read_redis_address(url)
         return url
 
 

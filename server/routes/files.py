@@ -18,6 +18,7 @@ from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, Reading, template
 from buzzroom.server.decks.apart import export_deck_apart, import_deck_apart
 from buzzroom.server.decks.vocabulary import Kind
 from buzzroom.server.limits import over_limit
+from buzzroom.server.routes.answers import file_of
 from buzzroom.server.routes.dependencies import (
     HostsRoom,
     MembersRoom,
@@ -38,6 +39,7 @@ _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "json": "application/json",
 }
+_DECK_FILE = file_of(*_MEDIA_TYPES.values())
 _templates: dict[tuple[Format, Language], bytes] = {}
 
 
@@ -58,6 +60,7 @@ async def _in_turn(node: ThisNode, visitor: ThisVisitor, room: HostsRoom) -> Asy
     status_code=201,
     response_model=Upload,
     dependencies=[Depends(check_origin), Depends(_in_turn)],
+    openapi_extra={"requestBody": file_of("application/octet-stream")},
 )
 async def upload_deck(
     request: Request, node: ThisNode, visitor: ThisVisitor, room: HostsRoom, kind: Kind | None = None
@@ -84,7 +87,9 @@ async def upload_deck(
     return Response(b'{"deck":%b,%b' % (stored, rest[1:].encode()), 201, media_type="application/json")
 
 
-@router.get("/api/rooms/{code}/deck.{extension}", dependencies=[Depends(_in_turn)])
+@router.get(
+    "/api/rooms/{code}/deck.{extension}", dependencies=[Depends(_in_turn)], responses={200: _DECK_FILE}
+)
 async def download_deck(
     node: ThisNode, room: HostsRoom, extension: Format, id: Annotated[str, Query(pattern=r"^\w{0,32}$")] = ""
 ) -> Response:
@@ -97,7 +102,7 @@ async def download_deck(
     return Response(body, headers=_attachment("deck", extension))
 
 
-@router.get("/api/deck-template.{extension}")
+@router.get("/api/deck-template.{extension}", responses={200: _DECK_FILE})
 async def download_template(
     node: ThisNode, visitor: ThisVisitor, extension: Format, language: Language = "en"
 ) -> Response:

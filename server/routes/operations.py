@@ -1,6 +1,7 @@
 """What an operator's tools ask."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from buzzroom.engine.messages.base import Refusal
@@ -33,7 +34,7 @@ async def readiness(node: ThisNode, console: ThisConsole) -> dict[str, str]:
     return {"status": "ready", "version": version()} | ({"warning": trouble} if trouble else {})
 
 
-@router.get("/metrics")
+@router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(request: Request, node: ThisNode, key: Key = None) -> Response:
     if is_forwarded(request) and not matches(key, node.settings.operator_key):
         raise Refusal("not_found", "Metrics are not served through a proxy.")

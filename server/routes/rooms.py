@@ -17,6 +17,7 @@ from buzzroom.server.routes.addresses import (
     is_this_machine,
     listening_addresses,
 )
+from buzzroom.server.routes.answers import FoundRoom, MadeRoom, RoomCode, ServerInfo, file_of
 from buzzroom.server.routes.dependencies import (
     Bearer,
     MembersRoom,
@@ -55,7 +56,7 @@ async def _addresses(request: Request, node: ThisNode) -> list[str]:
 Addresses = Annotated[list[str], Depends(_addresses)]
 
 
-@router.get("/api/server")
+@router.get("/api/server", response_model=ServerInfo)
 async def describe_server(request: Request, node: ThisNode, addresses: Addresses) -> dict[str, Any]:
     is_local = is_on_home_network(addresses[0])
     is_near = (
@@ -90,7 +91,11 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
 
 
 @router.post(
-    "/api/rooms", status_code=201, dependencies=[Depends(check_origin)], openapi_extra=json_body(NewRoom)
+    "/api/rooms",
+    status_code=201,
+    response_model=MadeRoom,
+    dependencies=[Depends(check_origin)],
+    openapi_extra=json_body(NewRoom),
 )
 async def create_room(
     request: Request, node: ThisNode, console: ThisConsole, visitor: ThisVisitor, addresses: Addresses
@@ -104,7 +109,12 @@ async def create_room(
     return {"code": code, "host_token": host_token, "join_url": _join_url(addresses[0], code)}
 
 
-@router.post("/api/quick-play", dependencies=[Depends(check_origin)], openapi_extra=json_body(QuickGame))
+@router.post(
+    "/api/quick-play",
+    response_model=RoomCode,
+    dependencies=[Depends(check_origin)],
+    openapi_extra=json_body(QuickGame),
+)
 async def find_table(
     request: Request, node: ThisNode, console: ThisConsole, visitor: ThisVisitor
 ) -> dict[str, str]:
@@ -125,7 +135,7 @@ async def find_table(
     return {"code": await node.quick_play.seat(game, open_table)}
 
 
-@router.get("/api/rooms/{code}")
+@router.get("/api/rooms/{code}", response_model=FoundRoom, response_model_exclude_unset=True)
 async def find_room(stored: StoredRoom) -> dict[str, Any]:
     state = stored.room
     return {
@@ -146,7 +156,7 @@ async def delete_room(console: ThisConsole, room: MembersRoom, bearer: Bearer) -
     await console.close_room(room.code, "host")
 
 
-@router.get("/api/rooms/{code}/qr.svg")
+@router.get("/api/rooms/{code}/qr.svg", response_class=Response, responses={200: file_of("image/svg+xml")})
 async def join_qr(
     node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, addresses: Addresses, address: int = 0
 ) -> Response:

@@ -12,6 +12,7 @@ from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
 
 _ROOMS = "buzzroom:{limits}:rooms"
+_SWEEPER = "buzzroom:{limits}:sweeper"
 _SOCKETS_TTL_S = _DOCUMENT_TTL_S = 24 * 3600
 _LOCK_S = 3
 _LOCK_RETRY_S = 0.01
@@ -36,6 +37,7 @@ redis.call('EXPIRE', KEYS[1], ARGV[3])
 return others
 """
 _READ_DOCUMENT = "return {redis.call('GET', KEYS[1]) or '', unpack(redis.call('TIME'))}"
+_TAKE_TURN = f"{EVEN_IF_FULL} return redis.call('SET', KEYS[1], 1, 'NX', 'PX', ARGV[1])"
 _COUNT_ROOMS = f"{EVEN_IF_FULL} redis.call(ARGV[1], KEYS[1], ARGV[2]) return redis.call('GET', KEYS[1])"
 
 
@@ -101,6 +103,9 @@ class Ledger:
         now_us = self._clock.now_us()
         self._allowances = {key: kept for key, kept in self._allowances.items() if kept.full_at_us > now_us}
 
+    async def take_turn_to_sweep(self, every_s: float) -> bool:
+        return True
+
 
 class RedisLedger(Ledger):
     def __init__(self, clock: Clock, store: RedisStore) -> None:
@@ -146,6 +151,11 @@ class RedisLedger(Ledger):
                 text, seconds, micros = await redis.eval(_READ_DOCUMENT, 1, key)
                 yield (document := Document(text, int(seconds) * SECOND + int(micros)))
                 await redis.set(key, document.text, ex=_DOCUMENT_TTL_S)
+
+    async def take_turn_to_sweep(self, every_s: float) -> bool:
+        """Counting rooms reads every key, so one node does it for all."""
+        with self._store.errors():
+            return bool(await self._store.redis.eval(_TAKE_TURN, 1, _SWEEPER, max(round(900 * every_s), 1)))
 
     async def _move(self, key: str, rate: Rate, by_us: int) -> bool:
         with self._store.errors():

@@ -9,8 +9,10 @@ import redis
 from pydantic import ValidationError
 
 from buzzroom.server.redis_address import read_redis_address
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.stores import StoreError
+from buzzroom.server.stores.ledger import RedisLedger
 from buzzroom.server.stores.redis import RedisStore, room_keys
 from support.redis_groups import RedisCluster, Watched, call, running_group
 from support.server import running_redis, running_server
@@ -80,6 +82,26 @@ async def test_on_redis_cluster_nodes_talk_through_sharded_channels_and_one_may_
             kept = phones[1].socket
             owner.kill()
         assert phones[1].socket is kept
+
+
+async def test_on_redis_cluster_limits_and_quick_play_are_shared_by_the_nodes(cluster):
+    flags, env = ("--redis", cluster.url), {"BUZZROOM_QUICK_PLAY": "1", "BUZZROOM_GUESSES_PER_MINUTE": "3"}
+    with running_server(*flags, env=env) as one, running_server(*flags, env=env) as other:
+        async with table(one.url, other.url):
+            pass
+        asked = [request("POST", f"{n.url}/api/quick-play", json={"game": "caper"}) for n in (one, other)]
+        assert len({answer.json()["code"] for answer in await asyncio.gather(*asked)}) == 1
+        guesses = [request("GET", f"{node.url}/api/rooms/ZZZZZZZZ") for node in (one, other) * 4]
+        assert {answer.status_code for answer in await asyncio.gather(*guesses)} == {404, 429}
+
+
+async def test_one_node_counts_the_rooms_for_all(cluster):
+    stores = [RedisStore(cluster.url) for _ in range(3)]
+    await stores[0].redis.delete("buzzroom:{limits}:sweeper")
+    turns = [await RedisLedger(Clock(), store).take_turn_to_sweep(600) for store in stores]
+    assert turns == [True, False, False]
+    for store in stores:
+        await store.close()
 
 
 async def test_the_slots_of_a_room_the_nodes_and_the_console_move_during_play(cluster):

@@ -237,6 +237,32 @@ async def test_the_routes_are_described_as_openapi(server):
     assert paths["/api/rooms/{code}/replays/{number}"]["get"]["security"] == [{"HTTPBearer": []}]
 
 
+async def test_real_answers_have_just_the_fields_that_openapi_gives_them(server):
+    document = (await request("GET", f"{server.url}/openapi.json")).json()
+
+    def check(value, schema):
+        if "$ref" in schema:
+            schema = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+            assert set(schema["required"]) <= set(value) <= set(schema["properties"])
+            for name, part in value.items():
+                check(part, schema["properties"][name])
+        for item in value if "items" in schema else ():
+            check(item, schema["items"])
+
+    code = (await new_room(server.url))["code"]
+    for method, path, status, body in (
+        ("get", "/api/server", "200", None),
+        ("post", "/api/rooms", "201", {"game": "caper"}),
+        ("post", "/api/rooms", "4XX", {}),
+        ("get", "/api/rooms/{code}", "200", None),
+        ("delete", "/api/rooms/{code}", "4XX", None),
+    ):
+        answer = await request(method, server.url + path.format(code=code), json=body)
+        schema = document["paths"][path][method]["responses"][status]["content"]["application/json"]["schema"]
+        assert "$ref" in schema and answer.status_code // 100 == int(status[0])
+        check(answer.json(), schema)
+
+
 async def test_a_guest_on_the_home_network_is_offered_the_laptops_name(serving, monkeypatch):
     monkeypatch.setattr("socket.gethostname", lambda: "Anas-MacBook.lan")
     async with serving(host="0.0.0.0") as node:

@@ -1,0 +1,64 @@
+"""The shapes of the guests' HTTP answers, as `/openapi.json` describes them."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from buzzroom.engine.messages.events import Error, Phase
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Error, "description": "Refused. Nothing changed."},
+    "503": {"model": Error, "description": "The server is full, draining or without its store."},
+}
+
+
+class Answer(BaseModel):
+    """A later release may add fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class GameInfo(Answer):
+    name: str
+    title: str
+    min_players: int
+    max_players: int
+    races: bool
+    decks: bool
+    teams: int = Field(description="The most teams that it takes.")
+    settings: dict[str, Any] = Field(description="What the lobby offers for each of its settings.")
+    when_apart: dict[str, Any] = Field(description="The settings that it takes when guests are apart.")
+    quick_play: bool
+
+
+class ServerInfo(Answer):
+    games: list[GameInfo]
+    addresses: list[str] = Field(description="Base URLs for guests, best first.")
+    key_required: bool = Field(description="Making a room takes a key, in the `Buzzroom-Key` header.")
+    site_name: str | None
+    terms_url: str | None
+    privacy_url: str | None
+    local: bool = Field(description="The addresses are on a home network.")
+    by_name: str | None = Field(description="The `.local` address, on a home network.")
+
+
+class RoomCode(Answer):
+    code: str = Field(description="The room's socket is `/ws/{code}`.")
+
+
+class MadeRoom(RoomCode):
+    host_token: str = Field(description="Whoever joins with it hosts.")
+    join_url: str
+
+
+class FoundRoom(RoomCode):
+    game: str
+    phase: Phase
+    locked: bool
+    has_password: bool
+    public: bool = Field(False, description="It is a quick play room. Left out if false.")
+
+
+def file_of(*media_types: str) -> dict[str, Any]:
+    """The description of a body that is a file."""
+    return {"content": {kind: {"schema": {"type": "string", "format": "binary"}} for kind in media_types}}
