@@ -1,4 +1,4 @@
-"""Plays both games in Chromium and writes the pictures in docs/images."""
+"""Plays each game in Chromium and writes the pictures in docs/images."""
 
 import asyncio
 import base64
@@ -81,9 +81,35 @@ async def showdown(party: Party) -> None:
     await compose(party, "showdown", [await photograph(tv), choosing, await photograph(judge)])
 
 
+async def buzzer(party: Party) -> None:
+    host = await party.host("buzzer", PHONE, "Ana", answer_s=20, worth=5)
+    tv = await party.device(TV)
+    await tv.page.goto(party.url(f"?room={party.code}&screen"))
+    await tv.sees(".lobby")
+    await tv.page.keyboard.press("Enter")
+    phone = await party.join("Grandma", PHONE)
+    names = "Kofi Yuki Mateo Priya Lars Noor Ines Theo Zofia Amir Bea".split()  # noqa: SIM905
+    extras = [await party.extra(name) for name in names]
+    await start(host, phone)
+    for first in (2, 0, 2, 5, 1):
+        if host.view["answering"]:
+            await host.press("Right")
+        await host.press("Open the buzzers")
+        await phone.sees("[data-state=open]")
+        for extra in extras[first : first + 2]:
+            await extra.tap("buzz")
+            await asyncio.sleep(0.03)
+        await phone.touch(".buzzer")
+        for extra in extras[7:]:
+            await asyncio.sleep(0.05)
+            await extra.tap("buzz")
+        await tv.sees(".buzzer-order li:nth-child(7)")
+    await compose(party, "buzzer", [await photograph(guest) for guest in (tv, host, phone)])
+
+
 async def main(port: int) -> None:
     async with open_chromium() as browser:
-        for scene in (caper, showdown):
+        for scene in (caper, showdown, buzzer):
             async with open_party(browser, port) as party:
                 await scene(party)
 

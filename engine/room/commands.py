@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
+from buzzroom.engine.match.bots import has_bots
 from buzzroom.engine.match.lineup import Lineup
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.records import usual_us
@@ -233,6 +234,8 @@ def _configure(context: Context, configure: requests.Configure) -> None:
     if context.state.settings.seating != "cup":
         context.state.cup = None
     if context.state.game != before:
+        if not (context.kind.host_plays or has_bots(context.kind)):
+            context.state.members = [member for member in context.state.members if not member.bot]
         context.state.lesson = None
         context.match.end()
 
@@ -315,8 +318,9 @@ def _take_controls(context: Context, take: requests.TakeControls) -> None:
 
 
 def _give_seat(context: Context, give: requests.GiveSeat) -> None:
-    seat, taker = context.player(give.seat), context.member(give.to)
-    is_claimed = roster.claim_of(context.state, taker) == seat.id
+    taker = context.member(give.to)
+    is_claimed = roster.claim_of(context.state, taker) == give.seat
+    seat = context.member(give.seat) if is_claimed else context.player(give.seat)
     is_dealt_in = taker.role == "player" and context.match.holds(taker.id)
     if seat.present:
         raise Refusal("not_allowed", "That seat's player is still connected.")

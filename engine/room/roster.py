@@ -45,7 +45,12 @@ def admit(
         member.password_digest = state.password_digest if role == "screen" else None
         member.device = digest(join.device) if join.device else None
         namesake = next(
-            (m for m in state.players if _look(m.name) == _look(join.name or "") and not m.bot), None
+            (
+                m
+                for m in state.members
+                if m is not member and _has_place(m) and _look(m.name) == _look(join.name or "") and not m.bot
+            ),
+            None,
         )
         if namesake and role != "screen":
             member.namesake, member.joined_us = namesake.id, state.now_us
@@ -106,8 +111,13 @@ def choose_host(state: RoomState) -> None:
     elif host is None or host.absent:
         if owner is None and state.now_us < (state.host_awaited_us or 0):
             return
-        heirs = [m for m in state.members if m.present and m.role != "spectator" and not m.keyboard]
-        heir = min(heirs, key=lambda member: member.role == "screen", default=None)
+        # A cup's seats do not refill, so those who wait for a heat may be all who are left.
+        heirs = [
+            m
+            for m in state.members
+            if m.present and not m.keyboard and (m.role != "spectator" or (m.queued and state.cup))
+        ]
+        heir = min(heirs, key=lambda member: (member.role == "screen", member.queued), default=None)
         state.host = heir.id if heir else state.owner
 
 
@@ -130,9 +140,16 @@ def next_wait_us(state: RoomState) -> int | None:
 def claim_of(state: RoomState, member: Member) -> str | None:
     """The seat of a namesake who was gone when this member came, as when a guest's first phone has died."""
     seat = state.member(member.namesake) if member.namesake and member.present else None
-    if seat and seat.role == "player" and not seat.left and seat.away_since_us is not None:
+    if seat and seat.queued and member.role == "player":
+        return None
+    if seat and _has_place(seat) and not seat.left and seat.away_since_us is not None:
         return seat.id if seat.away_since_us <= member.joined_us + UNNOTICED_US else None
     return None
+
+
+def _has_place(member: Member) -> bool:
+    """A place in the queue is worth claiming too, since a guest's turn and their cup go with it."""
+    return member.role == "player" or member.queued
 
 
 def _make_space(state: RoomState, max_watchers: int) -> None:

@@ -53,6 +53,8 @@ class Sideline:
                 self._score(tap, table)
         if self.board_due_us is not None and self.state.now_us >= self.board_due_us:
             self.board_due_us = None
+            # After a game's last race, no reveal will come to be stored with.
+            self.outbox.has_news |= not self.match.is_running
             self.show(list(self.outbox.viewers))
 
     def show(self, viewers: list[str]) -> None:

@@ -109,11 +109,15 @@ async def test_teams_have_their_own_sounds_and_the_laptop_runs_it_by_keys(party:
 
 
 async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
-    tv = await party.host("buzzer", TV, answer_s=30)
+    tv = await party.host("buzzer", TV, answer_s=30, lesson=True)
     names = ["W" * 24, *(f"Wolfgang-Maximilian Wo{n:02}" for n in range(99))]
     hands = [await party.extra(name) for name in names]
-    await start(tv)
-    await tv.press("Open the buzzers")
+    await tv.reads("100/100")
+    faults = await unreadable(tv)
+    await tv.press("Start the game")
+    await tv.sees(".lesson")
+    faults += await unreadable(tv)
+    await tv.press("Start now", "Open the buzzers")
     await until(lambda: tv.view["live"])
     await buzz(tv, *hands[:2])
     for hand in hands[2:]:
@@ -122,12 +126,14 @@ async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
     screen = await party.device(TV)
     await screen.page.goto(party.url(f"?room={party.code}&screen"))
     await screen.reads("and 93 more")
-    faults = await unreadable(tv) + await unreadable(screen)
+    faults += await unreadable(tv) + await unreadable(screen)
     await tv.press("Wrong", "Right")
     await tv.sees("[data-step=right]")
     faults += await unreadable(tv)
     await tv.press("End the quiz", "End the quiz")
     await tv.sees(".results")
+    faults += await unreadable(tv)
+    await tv.press("Watch the replay", "Next photo finish")
     faults += await unreadable(tv)
     await asyncio.gather(*(hand.close() for hand in hands))
     assert faults == []

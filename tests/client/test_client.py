@@ -5,6 +5,7 @@ import pytest
 
 import buzzroom.client
 from buzzroom.client import (
+    BuzzerView,
     CaperVerdict,
     CaperView,
     Door,
@@ -12,11 +13,13 @@ from buzzroom.client import (
     Flip,
     GameView,
     Leave,
+    Open,
     Refused,
     RoomView,
     Start,
     Sync,
     Synced,
+    Verdict,
     Welcome,
     connect,
     create_room,
@@ -205,3 +208,22 @@ def test_what_is_unknown_keeps_its_fields(fields):
     event = decode(json.dumps(fields).encode())
     assert event.model_dump() == fields
     assert isinstance(event, GameView) == (fields["type"] == "game")
+
+
+async def test_in_buzzer_a_tap_is_timed_on_the_rooms_clock_and_the_probes_are_no_events(server):
+    room = await create_room(server.url, "buzzer")
+    async with (
+        connect(server.url, room.code, host_token=room.host_token) as host,
+        connect(server.url, room.code) as ana,
+        connect(server.url, room.code),
+    ):
+        await ana.send(Sync(sent_us=7))
+        assert (await ana.wait_for(Synced)).sent_us == 7
+        for message in (Start(), Open()):
+            await host.send(message)
+        await ana.wait_for(BuzzerView, lambda view: view.live)
+        # The answer to its first probe came before that view did.
+        assert ana._session.room_offset_us is not None
+        await ana.tap("buzz")
+        (tap,) = (await host.wait_for(Verdict)).taps
+        assert tap.id == ana.id and tap.claim_us is not None

@@ -111,6 +111,18 @@ for (const [play, room] of Object.entries({
   });
 }
 
+test("with a spoken cue every press is sent with its time, even before the opening has come", () => {
+  const phone = seated({ room_clock: true });
+  phone.device.socket.hear({ type: "game", flip: 0, live: false });
+  const fromUs = phone.device.now * 1000 + ROOM_AHEAD_US;
+  for (const ms of [100, 10, 100]) tapAfter(phone, ms);
+  const taps = phone.device.socket.said("tap").map(({ flip, at_us }) => [flip, at_us - fromUs]);
+  assert.deepEqual(taps, [
+    [0, 100_000],
+    [0, 210_000],
+  ]);
+});
+
 test("on the room's clock, phones and big screens alike show the live game", () => {
   const shows = (room) => ["phone", "screen"].map((slot) => seated(room, { slot }).session.showsLive);
   assert.deepEqual(shows({}), [true, false]);

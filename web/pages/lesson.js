@@ -8,6 +8,8 @@ import { guarded, h } from "../ui/dom.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const MOST_FACES = 12;
+
 /** @param {State} state */
 const learntKey = ({ room }) => `learnt:${room.game}`;
 
@@ -60,7 +62,7 @@ export function lesson(state, { ready, starts_in_ms }) {
           "p.waiting-note",
           { role: "status" },
           t("lesson.waiting", { n: waitedFor.length }),
-          waitedFor.map(({ id }) => avatar(id)),
+          waitedFor.slice(0, MOST_FACES).map(({ id }) => avatar(id)),
         ),
       session.isHost && !isMine && button(t("lesson.start"), () => send({ type: "start" })),
     ),

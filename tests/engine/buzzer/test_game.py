@@ -79,6 +79,13 @@ def test_the_host_has_a_seat_again_in_another_game_and_a_stand_in_cannot_buzz():
     assert host.id in [player["id"] for player in host.room["players"]]
 
 
+def test_the_last_games_bots_do_not_come_along():
+    night = Night("caper", 3)
+    night.host.send("add_bot")
+    night.host.send("configure", game="buzzer")
+    assert list(night.start().host.game["scores"]) == ids(*night.players[1:])
+
+
 def test_buzzes_are_ranked_by_their_presses_and_shown_with_their_margins():
     quiz = Quiz().open()
     ana, ben, cy = quiz.hands

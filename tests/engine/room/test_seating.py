@@ -240,3 +240,23 @@ def test_caper_places_its_losers_by_the_cards_that_they_hold():
     night.host.tap("grab")
     night.settle()
     assert night.room.state.cup.scores == [{"p1": 0, "p2": -4, "p3": -5, "p4": -1}]
+
+
+def test_a_cup_goes_on_when_its_host_and_the_whole_last_heat_have_gone():
+    party = Party(8, seating="cup")
+    for player in party.play():
+        party.by_id(player).send("leave")
+    heir = party.by_id("p5")
+    heir.send("start")
+    assert [player["id"] for player in heir.room["players"]] == ids(5, 6, 7, 8)
+
+
+def test_a_finalist_whose_phone_dies_between_heats_gets_their_place_back():
+    party = Party(8, seating="cup")
+    party.play(winners=slice(1, 2))
+    party.play()
+    party.by_id("p2").drop()
+    again = party.join("Guest 1")
+    assert party.seen["spectators"][-1]["claims"] == "p2"
+    party.host.send("give_seat", seat="p2", to=again.id)
+    assert again.id == party.play()[0] == "p2"

@@ -6,7 +6,7 @@ import { badge, ranked, sideName, sideOf, tuneOf } from "./sides.js";
 
 const SECOND_MS = 1000;
 const PINNED_LEADERS = 4;
-const CROWD = 10;
+const CROWD = 13;
 const SHORT_NAME = 12;
 
 /** The big screen sounds for the room, or with none the host's phone. A phone sounds for its own side.

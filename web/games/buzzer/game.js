@@ -14,6 +14,7 @@ export const ownSounds = true;
 
 const PLACES_ON_TV = 7;
 const PLACES_ON_HOSTS_TV = 4;
+const WIDE = "(min-width: 52rem) and (orientation: landscape)";
 const LOCK_MS = 250;
 // The lock is too short to read a word in.
 const EARLY_NOTE_MS = 700;
@@ -25,7 +26,8 @@ export function render(table) {
   const { h, role, room, you } = table;
   const hosts = room.host === you;
   const editor = hosts && isEditing(table) && scoreEditor(table);
-  if (role === "screen")
+  // A replay, or a spectator's laptop, has as much room as a TV.
+  if (role === "screen" || (role === "spectator" && !hosts && matchMedia(WIDE).matches))
     return h(
       "div.quiz.on-tv",
       h("div.buzzer-stage", spotlight(table), buzzOrder(table, hosts ? PLACES_ON_HOSTS_TV : PLACES_ON_TV)),
