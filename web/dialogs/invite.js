@@ -3,10 +3,12 @@
 import { icon } from "../ui/art.js";
 import { choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { shareButtons } from "./share.js";
 
 /** @typedef {import("../state.js").State} State */
 
 const HELP_AFTER_MS = 30_000;
+const LETTERS_THAT_FIT = 4.5;
 const TIPS = ["wifi", "guest", "firewall", "vpn", "hotspot"];
 
 /** @param {string} address */
@@ -31,10 +33,12 @@ export function invitation(state, asked = false) {
       "div.invite-words",
       h("p.soft", t("invite.open")),
       h("p.address", readable(address)),
-      h("p.code", room.code),
+      h("p.code", { vars: { fit: Math.min(1, LETTERS_THAT_FIT / room.code.length) } }, room.code),
       (room.locked || room.has_password) &&
         h("p.mark", icon("lock"), t(room.locked ? "door.isLocked" : "door.hasPassword")),
     ),
+    // A TV in a living room has nobody to send a link to.
+    (asked || session.role !== "screen" || !!room.settings.apart) && shareButtons(state, address),
     (stuck || (session.isHost && server.addresses.length > 1)) &&
       h(
         "button",

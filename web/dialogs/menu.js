@@ -6,6 +6,7 @@ import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
 import { openHelp } from "./help.js";
 import { invitation, readable } from "./invite.js";
+import { canReact, openReactions } from "./reactions.js";
 import { endedGames, openReplays } from "./replays.js";
 import { controlsButton, openSeats, seatButton } from "./seats.js";
 import { openSettings } from "./settings.js";
@@ -47,6 +48,7 @@ export function openMenu(state) {
       button(t("menu.invite"), () => display.openDialog(t("menu.invite"), () => invitation(state, true)), {
         icon: "phone",
       }),
+      canReact(state) && button(t("react"), () => openReactions(state), { icon: "smile" }),
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
       session.role === "screen" && fullScreenButton(state),
       endedGames(state.room) > 0 && button(t("menu.replays"), () => openReplays(state), { icon: "play" }),

@@ -48,9 +48,9 @@ function gameSettings(state) {
       room.game,
       (name) => send({ type: "configure", game: name }),
     ),
-    Object.entries(game?.settings ?? info.settings).map(([name, values]) =>
-      setting(name, `${room.game}.${name}`, values),
-    ),
+    Object.entries(game?.settings ?? info.settings)
+      .filter(([name]) => !(room.settings.apart && name in info.when_apart))
+      .map(([name, values]) => setting(name, `${room.game}.${name}`, values)),
     seatingChoice(state),
     !("language" in info.settings) &&
       choice(
@@ -63,6 +63,9 @@ function gameSettings(state) {
       setting("timing", "timing", TIMINGS),
       h("p.soft", t(`timing.${room.settings.timing}.note`)),
     ],
+    toggle(t("settings.apart"), !!room.settings.apart, (apart) =>
+      send({ type: "configure", settings: { apart } }),
+    ),
     toggle(t("settings.lesson"), !!room.settings.lesson, (lesson) =>
       send({ type: "configure", settings: { lesson } }),
     ),
@@ -79,6 +82,7 @@ function gameSettings(state) {
 const door = ({ t, room, send }) => [
   toggle(t("door.locked"), room.locked, (locked) => send({ type: "door", locked })),
   toggle(t("door.hideCode"), room.hide_code, (hide_code) => send({ type: "door", hide_code })),
+  toggle(t("door.reactions"), room.reactions !== false, (reactions) => send({ type: "door", reactions })),
   !!room.removed && button(t("door.readmit"), () => send({ type: "door", readmit: true })),
   room.has_password
     ? button(t("door.clear"), () => send({ type: "door", password: "" }), { icon: "lock" })

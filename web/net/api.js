@@ -2,12 +2,14 @@
 
 /**
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
- *   decks: boolean, teams: number, settings: NonNullable<GameModule["settings"]>}} GameInfo
+ *   decks: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
+ *   settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
  * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
  *   by_name: string | null, site_name: string | null, terms_url: string | null,
  *   privacy_url: string | null}} ServerInfo
- * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean}} RoomInfo
+ * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean,
+ *   public?: boolean}} RoomInfo
  */
 
 /** A request that failed. `Words.explain` puts it in the user's language. */
@@ -51,6 +53,10 @@ export const findRoom = async (code) => (await request(`rooms/${encodeURICompone
  * @returns {Promise<{code: string, host_token: string}>} */
 export const createRoom = async (game, key, settings) =>
   (await request("rooms", { key, body: JSON.stringify({ game, settings }) })).json();
+
+/** @param {string} game @returns {Promise<{code: string}>} */
+export const findTable = async (game) =>
+  (await request("quick-play", { body: JSON.stringify({ game }) })).json();
 
 /** Saves a file that a plain link cannot fetch, because the token stays out of URLs.
  * @param {string} path @param {string} token @param {string} filename */

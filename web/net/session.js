@@ -5,11 +5,12 @@ import { Race } from "../timing/race.js";
 import { Connection } from "./connection.js";
 
 const PASSING_ERRORS = ["store_unavailable", "rate_limited", "join_timeout"];
-const SEAT_GONE = ["bad_token", "no_such_room", "removed", "room_closed"];
+const SEAT_GONE = ["bad_token", "no_such_room", "removed", "idle", "room_closed"];
 const TRIES_BEFORE_ADVICE = 2;
+const KEPT_REACTIONS = 20;
 
 /**
- * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "notice" | "ended"} Change
+ * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "reaction" | "notice" | "ended"} Change
  * @typedef {import("./api.js").Problem} Problem
  * @typedef {import("../device/device.js").Device} Device
  */
@@ -58,6 +59,8 @@ export class Session {
     this.sideline = [];
     /** @type {Wire.Links["grades"]} */
     this.grades = {};
+    /** @type {(Wire.Reaction & {atMs: number})[]} */
+    this.reactions = [];
     /** Those who have left keep their names on the scoreboard. @type {Map<string, string>} */
     this.names = new Map();
     /** @type {"connecting" | "online" | "waiting" | "ended"} */
@@ -183,6 +186,11 @@ export class Session {
         this.sideline = message.leaders;
         // A frame drawn for this could hold up a reveal.
         return this.role === "spectator" || this.room?.phase !== "playing" ? this.changed("game") : undefined;
+      case "reaction":
+        this.reactions = [...this.reactions, { ...message, atMs: this.device.nowMs() }].slice(
+          -KEPT_REACTIONS,
+        );
+        return this.changed("reaction");
       case "links":
         this.grades = message.grades;
         return this.changed("link");

@@ -3,16 +3,20 @@
 import { roomUrl } from "../device/history.js";
 import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
-import { createRoom, findRoom } from "../net/api.js";
+import { createRoom, findRoom, findTable } from "../net/api.js";
 import { savedToken } from "../net/session.js";
 import { icon, logo } from "../ui/art.js";
-import { button, field, form } from "../ui/controls.js";
+import { button, choice as choiceOf, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { arrive, enter, nameField } from "./join.js";
 
 /** @typedef {import("../state.js").State} State @typedef {import("../net/api.js").GameInfo} GameInfo */
 
 const BOTS_TO_TRY = 2;
+const MAX_PASTED_LENGTH = 1000;
+
+/** The code in a join link, or in a whole message that holds one. @param {string} typed */
+const codeIn = (typed) => /[?&]room=([\w-]+)/i.exec(typed)?.[1] ?? typed;
 
 /** @param {State} state */
 export function showHome(state) {
@@ -59,7 +63,7 @@ function joinForm(state) {
   const { t } = state;
   return form(
     async ({ code, name, choice }) => {
-      const room = await findRoom(code.replace(/[\s/.]/g, "") || "-");
+      const room = await findRoom(codeIn(code).replace(/[\s/.]/g, "") || "-");
       const slot = choice === "screen" ? "screen" : "phone";
       state.history.goToRoom(room.code, slot);
       await arrive(state, room.code, slot, name.trim());
@@ -68,7 +72,11 @@ function joinForm(state) {
       name: "code",
       class: "code-input",
       required: true,
-      maxlength: 16,
+      maxlength: MAX_PASTED_LENGTH,
+      oninput: (/** @type {InputEvent} */ { target, inputType }) => {
+        const input = /** @type {HTMLInputElement} */ (target);
+        if (inputType === "insertFromPaste") input.value = codeIn(input.value);
+      },
       autocapitalize: "characters",
       autocorrect: "off",
       spellcheck: "false",
@@ -109,8 +117,20 @@ function gameTile(state, game) {
     h("p", words.optional(`${game.name}.tagline`)),
     h("p.soft", t("home.players", { min: game.min_players, max: game.max_players })),
     button(t("home.hostGame", { game: game.title }), () => askToHost(state, game), { class: "hot" }),
+    game.quick_play && button(t("home.quickPlay"), () => quickPlay(state, game), { icon: "people" }),
     hasBots(state, game) && button(t("home.bots"), tryBots, { icon: "bot" }),
   );
+}
+
+/** @param {State} state @param {GameInfo} game */
+async function quickPlay(state, game) {
+  if (state.isCreatingRoom) return;
+  state.isCreatingRoom = true;
+  const { code } = await findTable(game.name).finally(() => {
+    state.isCreatingRoom = false;
+  });
+  state.history.goToRoom(code, "phone");
+  enter(state, code, "phone", savedToken(state.device, code, "phone") ? null : {});
 }
 
 /** @param {State} state @param {GameInfo} game */
@@ -130,9 +150,18 @@ function askToHost(state, game) {
       h("b", text(`host.${value}`)),
       h("span", text(`host.${value}.note`)),
     );
+  let place = "together";
+  /** @type {[string, Child][]} */
+  const places = ["together", "apart"].map((each) => [each, t(`place.${each}`)]);
+  function choosePlace(/** @type {string} */ chosen) {
+    place = chosen;
+    display.redraw();
+  }
   display.openDialog(t("home.hostGame", { game: game.title }), () =>
     form(
-      (values) => host(state, game, values),
+      (values) => host(state, game, { ...values, place }),
+      choiceOf(t("place"), places, place, choosePlace),
+      place === "apart" && h("p.soft", t("place.apart.note")),
       state.server.key_required && keyField(t, { onkeydown: goToName }),
       way("screen", "tv"),
       h("hr"),
@@ -175,12 +204,17 @@ function submitAsPlayer(event) {
 }
 
 /** @param {State} state @param {GameInfo} game @param {Record<string, string>} values */
-async function host(state, game, { choice, key = "", name = "" }) {
+async function host(state, game, { choice, key = "", name = "", place }) {
   const { t, device } = state;
   if (state.isCreatingRoom) return;
   state.isCreatingRoom = true;
   // A setting that the game has of its own is not the room's to choose.
-  const forPeople = Object.entries({ lesson: true, phone_host: true, language: state.words.language });
+  const forPeople = Object.entries({
+    lesson: true,
+    phone_host: true,
+    language: state.words.language,
+    apart: place === "apart",
+  });
   const settings = Object.fromEntries(forPeople.filter(([name]) => !(name in game.settings)));
   const { code, host_token } = await createRoom(game.name, key, settings).finally(() => {
     state.isCreatingRoom = false;

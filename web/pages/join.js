@@ -45,6 +45,7 @@ export async function arrive(state, typedCode, slot, name = "", wasRefused = fal
   if (savedToken(device, room.code, slot)) enter(state, room.code, slot, null);
   // The host may be expecting this screen, so it tries the door before anyone is asked anything.
   else if (slot === "screen" && !wasRefused) enter(state, room.code, slot, { role: "screen" });
+  else if (room.public) enter(state, room.code, slot, {});
   else if (room.locked) showEnd(state, t("join.locked"), t("retry"));
   else if (room.has_password || slot === "screen" || !name) showDoor(state, room, slot);
   else enter(state, room.code, slot, { name });
@@ -62,6 +63,7 @@ export function enter(state, code, slot, join, opening = []) {
     // The operator's own words, if any, follow the server's first sentence.
     if (problem.code === "room_closed")
       return showEnd(state, `${words.explain(problem)}${problem.message.replace(/^[^.]*\./, "")}`);
+    if (problem.code === "idle") return showEnd(state, words.explain(problem), t("join.again"));
     if (problem.code === "locked")
       return showEnd(state, t(slot === "screen" ? "join.locked.screen" : "join.locked"), t("retry"));
     if (!WORTH_ANOTHER_TRY.includes(problem.code)) return showEnd(state, words.explain(problem));
@@ -110,6 +112,8 @@ function showDoor(state, { code, game, has_password }, slot) {
 
 /** @param {State} state @param {string} why @param {string} [retry] The label of a button that tries again. */
 function showEnd({ display, t }, why, retry) {
+  // The same words may have just come as a notice.
+  display.notify("");
   display.show(() =>
     h(
       "main.door",

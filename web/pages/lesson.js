@@ -1,6 +1,6 @@
 // The lesson before a room's first game: the rules in pictures, a practice race, and the countdown.
 
-import { rules } from "../dialogs/help.js";
+import { openHelp, rules } from "../dialogs/help.js";
 import { Practice } from "../kit/practice.js";
 import { avatar } from "../ui/art.js";
 import { button } from "../ui/controls.js";
@@ -19,6 +19,15 @@ export function skipIfLearnt(state) {
   const isAwaited = room.lesson && session.role === "player" && !room.lesson.ready.includes(session.you);
   if (isAwaited && (device.storage.get(learntKey(state)) || (game && !game.help)))
     session.send({ type: "got_it" });
+}
+
+/** A public room has no lesson, so a first-time visitor reads the rules while they wait. @param {State} state */
+export function teachStranger(state) {
+  const { room, device } = state;
+  if (!room.public || device.storage.get(`read:${room.game}`) || device.storage.get(learntKey(state))) return;
+  if (room.phase === "playing" && state.session.role === "player") return;
+  device.storage.set(`read:${room.game}`, "yes");
+  openHelp(state);
 }
 
 /** @param {State} state @param {Wire.LessonView} view */

@@ -66,6 +66,7 @@ function gameCard(state) {
     session.isHost &&
       info.races &&
       !room.room_clock &&
+      !room.settings.apart &&
       room.screens.length > 0 &&
       choice(
         t("display"),
@@ -167,6 +168,7 @@ function guestTools(state) {
       game?.warmUp &&
       button(t("warmUp"), () => openWarmUp(state), { icon: "bolt" }),
     session.role === "screen" &&
+      !state.room.settings.apart &&
       game?.keyboard &&
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
     game?.help && !session.isHost && button(t("help"), () => openHelp(state), { icon: "help" }),
@@ -181,15 +183,24 @@ function startButton(state) {
   const { t, session, send } = state;
   const missing = missingPlayers(state);
   const needed = missing > 0 && t("lobby.needs", { n: missing });
-  if (!session.isHost) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(t, session));
+  // A countdown is no status: a screen reader would speak every second of it.
+  if (state.room.public)
+    return h("p.waiting-note", waitingForHost(state), needed && [h("br"), t("lobby.botsFill")]);
+  if (!session.isHost) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(state));
   return button(needed || startLabel(state) || t("lobby.start"), () => send({ type: "start" }), {
     class: "primary",
     disabled: missing > 0,
   });
 }
 
-/** @param {Kit["t"]} t @param {State["session"]} session */
-export function waitingForHost(t, session) {
-  const host = session.room?.host ?? "";
+/** @param {State} state */
+export function waitingForHost({ t, room, session, device, display }) {
+  if (room.starts_in_ms) {
+    const leftMs = Math.max(0, session.roomAtMs + room.starts_in_ms - device.nowMs());
+    if (leftMs) display.redraw(leftMs % 1000 || 1000);
+    return t("lobby.startsIn", { seconds: Math.max(1, Math.ceil(leftMs / 1000)) });
+  }
+  if (room.public) return t("lobby.vacant");
+  const host = room.host ?? "";
   return session.names.has(host) ? t("lobby.waitFor", { name: nameOf(t, session, host) }) : t("lobby.wait");
 }

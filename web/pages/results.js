@@ -65,7 +65,7 @@ function sections(state, table, standings, ending) {
             }),
             button(t("results.lobby"), () => send({ type: "end_game" })),
           ]
-        : h("p.waiting-note", waitingForHost(t, session)),
+        : h("p.waiting-note", waitingForHost(state)),
       turnsButton(state),
       seatButton(state),
       button(t("replay.watch"), () => openReplay(state), { icon: "play" }),

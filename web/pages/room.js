@@ -4,6 +4,7 @@ import { openHelp } from "../dialogs/help.js";
 import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
+import { isRacing, reactButton, recentReactions } from "../dialogs/reactions.js";
 import { askAboutClaims } from "../dialogs/seats.js";
 import { rotateIfCrowded } from "../dialogs/turns.js";
 import { fault, playArea } from "../kit/frames.js";
@@ -15,7 +16,7 @@ import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { upNext } from "../ui/evening.js";
 import { player } from "../ui/player.js";
-import { lesson, skipIfLearnt } from "./lesson.js";
+import { lesson, skipIfLearnt, teachStranger } from "./lesson.js";
 import { lobby } from "./lobby.js";
 import { replayViewer } from "./replay.js";
 import { results } from "./results.js";
@@ -47,6 +48,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       if (botPlayed && !knowsOfBot) display.notify(state.t("botPlayed"));
       knowsOfBot = botPlayed;
     }
+    if (change === "reaction" && isRacing(state)) return;
     if (change === "reveal" && session.showsLive) return drawReveal(state);
     display.redraw();
     if (change === "welcome") {
@@ -68,6 +70,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       openedBefore = opened;
       device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
       skipIfLearnt(state);
+      teachStranger(state);
       rotateIfCrowded(state);
     } else if (change === "verdict" && verdict && !state.game?.ownSounds) soundVerdict(state, verdict);
     else if (change === "notice")
@@ -133,7 +136,14 @@ function roomPage(state) {
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
   // A player's phone has no height to spare in a game.
   const hasLine = session.role === "spectator" || (session.role === "player" && room.phase !== "playing");
-  return h("div.room", marks, bar(state), hasLine && !state.replay && upNext(state), content(state));
+  return h(
+    "div.room",
+    marks,
+    bar(state),
+    hasLine && !state.replay && upNext(state),
+    content(state),
+    recentReactions(state),
+  );
 }
 
 /** @param {State} state */
@@ -183,7 +193,8 @@ function bar(state) {
     h("div.banner", { role: "status" }, banner && h("p", banner)),
     // A game of words needs the bar for its own buttons.
     session.role === "screen" && (info.races || room.phase !== "playing") && upNext(state),
-    !room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code)),
+    reactButton(state) ||
+      (!room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code))),
     game?.help && iconButton("help", t("help"), () => openHelp(state)),
     soundButton(state),
     iconButton("menu", t("menu"), () => openMenu(state)),
