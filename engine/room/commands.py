@@ -187,9 +187,8 @@ def start_game(context: Context) -> None:
     with seating.next_table(state, context.kind):
         context.match.start(*_game_to_start(context), mixed_in or Deck())
     state.members = [member for member in state.members if not member.left]
-    for member in state.members:
-        member.benched = False
     state.journal.game_starts.append(first_entry)
+    seating.note_start(state)
 
 
 def _game_to_start(context: Context) -> tuple[type[Game], Settings, Deck, Lineup]:

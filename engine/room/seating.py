@@ -61,6 +61,15 @@ def next_table(state: RoomState, kind: type[Game]) -> Iterator[None]:
         raise
 
 
+def note_start(state: RoomState) -> None:
+    """A win and a benching count for one game only."""
+    state.last_winners = []
+    for member in state.members:
+        member.benched = False
+        if member.role == "player":
+            member.last_game = state.journal.games
+
+
 def send_to_queue(state: RoomState, member: Member) -> None:
     """The members' order is the queue's too, so they go to its back."""
     member.role, member.queued = "spectator", True

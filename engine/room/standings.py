@@ -11,7 +11,7 @@ def note_result(state: RoomState, players: list[str], credited: list[str]) -> No
     for member in filter(None, map(members.get, players)):
         tally = state.standings.setdefault(member.id, Tally())
         member.wins += member.id in credited
-        tally.games, tally.wins, tally.last_game = tally.games + 1, member.wins, state.journal.games
+        tally.games, tally.wins, member.last_game = tally.games + 1, member.wins, state.journal.games
         tally.name = None if member.bot else member.name
     for gone in [player for player in state.standings if player not in members][:-MOST_GONE]:
         del state.standings[gone]

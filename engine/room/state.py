@@ -37,6 +37,8 @@ class Member:
     keyboard: bool = False
     joined_in_game: int = 0
     """The number of the game that was running when they first came, if any."""
+    last_game: int = 0
+    """The number of the last game that they sat in, even if it was abandoned."""
     handicap_ms: int = 0
     reactions_us: list[int] = field(default_factory=list)
     wins: int = 0
@@ -63,7 +65,6 @@ class Member:
 class Tally:
     games: int = 0
     wins: int = 0
-    last_game: int = 0
     name: str | None = None
     """For after they have left. A bot has none."""
 

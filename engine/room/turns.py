@@ -60,11 +60,15 @@ def _seated(state: RoomState) -> list[Member]:
 
 def _by_turn(state: RoomState, people: list[Member], is_running: bool = False) -> list[Member]:
     """The winner, then those who have played least, and of those whoever has waited longest."""
-    winners = () if is_running else state.last_winners
 
     def turn(member: Member) -> tuple[int, ...]:
         tally, plays = state.standings.get(member.id, _NO_GAMES), is_running and not member.queued
-        games, last_game = tally.games + plays, state.journal.games if plays else tally.last_game
-        return not member.connected, member.benched, member.id not in winners, games, last_game
+        return (
+            not member.connected,
+            member.benched,
+            member.id not in state.last_winners,
+            tally.games + plays,
+            member.last_game,
+        )
 
     return sorted(people, key=turn)

@@ -102,6 +102,7 @@ function roster(state) {
     .map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
   return h(
     "section.lobby-roster",
+    session.role === "player" && teamChoice(state, session.you),
     h("h2", t("lobby.players"), " ", h("span.soft", `${room.players.length}/${info.max_players}`)),
     paged(
       t,
@@ -128,7 +129,6 @@ function roster(state) {
         Array.from({ length: missing }, () => h("li.vacant", t("lobby.vacant"))),
       ),
     ),
-    session.role === "player" && teamChoice(state, session.you),
     watching.length > 0 &&
       h(
         "div.audience",

@@ -115,13 +115,16 @@ def test_rotation_passes_over_the_benched_the_unwilling_and_the_gone():
     assert "p2" in party.play()
 
 
-def test_a_table_that_ties_does_not_stay_on_and_an_abandoned_game_does_not_count():
+def test_a_table_that_ties_does_not_stay_on():
     party = Party(12, seating="rotate")
     party.play(winners=slice(6))
-    table = party.start().seated()
+    assert party.play() == ids(7, 8, 9, 10, 11, 12)
+
+
+def test_an_abandoned_game_passes_the_turn_on_but_is_not_counted():
+    party = Party(12, seating="rotate").start()
     party.host.send("end_game")
-    assert table == party.start().seated() == ids(7, 8, 9, 10, 11, 12)
-    assert len(party.seen["standings"]) == 6
+    assert (party.start().seated(), party.seen["standings"]) == (ids(7, 8, 9, 10, 11, 12), [])
 
 
 @pytest.mark.parametrize("seating", ["rotate", "cup"])
