@@ -54,6 +54,8 @@ class ScheduledTable(Table):
             self._audit.see(seat, event)
             self._advance()
         elif event.type == "welcome":
+            # The room may have moved to another node, and lost a move on the way.
+            self._planned.pop(seat, None)
             self._audit.arrive(seat)
 
     def lose(self, seat: str) -> None:
