@@ -26,7 +26,6 @@ from buzzroom.server.admin.rooms import RoomDetails, RoomSummary, details_of, su
 from buzzroom.server.node import Node
 from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.sockets.link import NO_SUCH_ROOM
-from buzzroom.server.stores import StoreError
 from buzzroom.server.stores.redis import RedisStore
 
 
@@ -74,11 +73,7 @@ class Console:
                 job.cancel()
 
     async def nodes(self) -> Nodes:
-        try:
-            answers, silent = await self._ask(Report())
-        except StoreError:
-            # Without Redis a node can still speak for itself.
-            answers, silent = [self.agent.carry_out(Report())], 0
+        answers, silent = await self._ask(Report())
         nodes = sorted((answer.node for answer in answers), key=lambda node: node.name)
         return Nodes(nodes=nodes, silent=silent, cluster=self._channel is not None)
 
