@@ -35,10 +35,12 @@ export const seatingChoice = ({ t, room, info, send }) =>
     h("p.soft", t(`seating.${room.settings.seating}.note`)),
   ];
 
-/** Benching means something only while another guest could have the seat. @param {State} state @param {string} id */
+/** Benching means something only while another guest could have the seat, and in a cup a later heat has room. @param {State} state @param {string} id */
 export const benchButton = ({ t, room, send }, id) =>
   room.phase !== "playing" &&
   isCrowded(room) &&
+  (room.settings.seating !== "cup" ||
+    room.bracket.filter(({ round, played }) => round === 1 && !played).length > 1) &&
   !room.players.some((each) => each.id === id && each.bot) &&
   button(t("seats.bench"), () => send({ type: "bench", id }));
 

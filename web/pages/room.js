@@ -15,7 +15,7 @@ import { logo } from "../ui/art.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { upNext } from "../ui/evening.js";
-import { player } from "../ui/player.js";
+import { mark, player } from "../ui/player.js";
 import { lesson, skipIfLearnt, teachStranger } from "./lesson.js";
 import { lobby } from "./lobby.js";
 import { replayViewer } from "./replay.js";
@@ -189,7 +189,8 @@ function bar(state) {
     "header.bar",
     h("h1.unseen", `Buzzroom: ${info.title}`),
     session.role === "screen" ? logo() : player(t, session, session.you),
-    session.role === "spectator" && h("span.mark", t(session.onlyHosts ? "mark.host" : "bar.watching")),
+    session.role === "spectator" &&
+      (session.onlyHosts ? mark("crown", t("mark.host")) : h("span.mark", t("bar.watching"))),
     h("div.banner", { role: "status" }, banner && h("p", banner)),
     // A game of words needs the bar for its own buttons.
     session.role === "screen" && (info.races || room.phase !== "playing") && upNext(state),
