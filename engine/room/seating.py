@@ -39,6 +39,11 @@ def fill_seats(state: RoomState, kind: type[Game], match: Match) -> None:
         while len(state.players) > kind.max_players and not _unseat_bot(state):
             last = state.players[-1]
             last.role, last.queued = "spectator", True
+    elif not kind.host_plays:
+        # One who only stands in keeps their seat, since the host may be back in a moment.
+        for member in state.players:
+            if member.id in (state.owner, state.deputy) and not match.holds(member.id):
+                send_to_queue(state, member)
     seats = open_seats(state, kind, match)
     for member in turns.queue(state, kind) if seats else ():
         if len(state.players) >= seats and (match.is_running or not _unseat_bot(state)):

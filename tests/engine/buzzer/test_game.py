@@ -79,6 +79,12 @@ def test_the_host_has_a_seat_again_in_another_game_and_a_stand_in_cannot_buzz():
     assert host.id in [player["id"] for player in host.room["players"]]
 
 
+def test_handing_over_hosting_in_mid_quiz_swaps_the_seats():
+    quiz = Quiz(2)
+    quiz.host.send("make_host", id=quiz.hands[0].id)
+    assert list(quiz.view["scores"]) == ids(quiz.hands[1], quiz.host)
+
+
 def test_the_last_games_bots_do_not_come_along():
     night = Night("caper", 3)
     night.host.send("add_bot")
