@@ -97,7 +97,7 @@ def main(folder: Path) -> None:
         redis: Any = Redis(host="127.0.0.1", port=port, decode_responses=True)
         keys = {
             key: redis.hgetall(key) if redis.type(key) == "hash" else redis.lrange(key, 0, -1)
-            for key in sorted(redis.keys("buzzroom:{*"))
+            for key in sorted(redis.keys("buzzroom:{[A-Z]*"))
         }
     (folder / "redis-keys.json").write_text(json.dumps(keys, indent=1) + "\n")
 

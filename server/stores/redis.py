@@ -23,11 +23,13 @@ from redis.exceptions import (
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.snapshot import NEWER_ROOM
 from buzzroom.server.redis_address import read_redis_address
+from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, Elsewhere, StoreError
 from buzzroom.server.stores.redis_clients import TIMEOUT_S, client_for
 
 FORMAT = 1
 _BANS = "buzzroom:{admin}:bans"
+_SWEPT = "buzzroom:{admin}:swept"
 _FIRST_PAGE = 8
 _LARGEST_PAGE = 128
 
@@ -193,8 +195,18 @@ class RedisStore:
         return deck
 
     async def sweep(self) -> int:
-        """Redis expires keys itself, so this only counts."""
-        return len(await self.codes())
+        """Redis expires keys itself and tells nobody, so this counts, and logs what has gone since."""
+        with self.errors():
+            known = {code.decode() async for code in self.redis.sscan_iter(_SWEPT, count=500)}
+            codes = set(await self.codes())
+            for code in known - codes:
+                # A scan can miss a room whose slot is moving.
+                if not await self.redis.exists(room_keys(code)[0]) and await self.redis.srem(_SWEPT, code):
+                    log_event("room_closed", room=code, by="expiry")
+            if new := codes - known:
+                with suppress(OutOfMemoryError):
+                    await self.redis.sadd(_SWEPT, *new)
+        return len(codes)
 
     async def codes(self) -> list[str]:
         with self.errors():
@@ -202,6 +214,8 @@ class RedisStore:
         return [key.decode().removeprefix("buzzroom:{").removesuffix("}:room") for key in keys]
 
     async def delete(self, code: str) -> bool:
+        with self.errors():
+            await self.redis.srem(_SWEPT, code)
         return bool(await self._run(_DELETE, code))
 
     async def bans(self) -> set[str]:

@@ -113,6 +113,24 @@ async def test_a_room_keeps_the_deck_in_use_and_the_latest(store):
     ]
 
 
+async def test_an_expiry_is_logged_once_and_a_deletion_is_not_taken_for_one(store, caplog):
+    caplog.set_level("INFO", "buzzroom.events")
+    for code, ttl_s in (("BCDF", HOUR - 1), ("GHJK", HOUR - 1), ("MNPR", 3 * HOUR)):
+        await store.create(code, b"zero", ttl_s)
+    assert await store.sweep() == 3
+    await store.delete("GHJK")
+    await an_hour_passes_in(store)
+
+    async def one_is_left():
+        return await store.sweep() == 1
+
+    await eventually(one_is_left)
+    await store.sweep()
+    assert [record.fields for record in caplog.records] == [
+        {"event": "room_closed", "room": "BCDF", "by": "expiry"}
+    ]
+
+
 async def test_an_expired_room_leaves_nothing(store):
     epoch = (await claimed(store)).epoch
     await claimed(store, "GHJK")
