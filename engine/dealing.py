@@ -1,6 +1,6 @@
 """The order in which a room deals written cards: unseen ones first, and the host's own as half of those."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable, Sequence
 from itertools import zip_longest
 from zlib import crc32
@@ -17,8 +17,8 @@ def draw_pile(
     cards: Sequence[str], count: int, chance: Chance, seen: str, own: Collection[str]
 ) -> dict[int, str]:
     """Up to `count` cards, in dealing order. Their numbers are shuffled, and so give none of it away."""
-    ages = {mark: age for age, mark in enumerate(_marks(seen))}
-    stale = {card: ages[mark] for card in cards if (mark := _mark(card)) in ages}
+    ages = {int.from_bytes(b64decode(mark)): age for age, mark in enumerate(_marks(seen))}
+    stale = {card: ages[number] for card in cards if (number := _number(card)) in ages} if ages else {}
     if not stale and not own:
         texts = chance.sample(cards, count)
         return {number: texts[number] for number in reversed(chance.shuffled(range(len(texts))))}
@@ -36,8 +36,12 @@ def with_seen(seen: str, cards: Iterable[str]) -> str:
     return "".join([*(mark for mark in _marks(seen) if mark not in newest), *newest][-MOST_SEEN:])
 
 
+def _number(card: str) -> int:
+    return crc32(card.encode("utf-8", "replace")) >> 8
+
+
 def _mark(card: str) -> str:
-    return b64encode(crc32(card.encode(errors="replace")).to_bytes(4)[:3]).decode()
+    return b64encode(_number(card).to_bytes(3)).decode()
 
 
 def _marks(seen: str) -> list[str]:

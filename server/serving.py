@@ -39,7 +39,7 @@ class Server(uvicorn.Server):
         self.app = create_app(node, self._console)
         config = uvicorn.Config(
             self.app,
-            http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits))),
+            http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits), node.work)),
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
             # Compression costs 50 KiB a connection, and links keep their own, quicker heartbeat.

@@ -14,9 +14,8 @@ from buzzroom.engine.messages.events import error_for
 from buzzroom.server.limits import Visitor, over_limit
 from buzzroom.server.node import Node
 
-# Accepting and parsing come before any middleware, and a file's bytes are read off the loop or by a driver.
+# Accepting and parsing come before any middleware.
 REQUEST_FEE_US = 300
-BYTES_PER_US = 50
 PIECE_BYTES = 64 * 1024
 # A request counts by the memory that it can hold while it waits, which includes the start of its body.
 BYTES_PER_REQUEST = 2048
@@ -69,7 +68,7 @@ class Metering:
 
     def _in_pieces(self, visitor: Visitor, send: Send) -> Send:
         """The server waits for a client to read one piece before it takes the next."""
-        work, clock = self._node.work, self._node.clock
+        work = self._node.work
 
         async def send_in_pieces(message: Message) -> None:
             body, more = message.get("body", b""), message.get("more_body", False)
@@ -78,7 +77,7 @@ class Metering:
                 return
             for start in range(0, len(body), PIECE_BYTES):
                 piece = body[start : start + PIECE_BYTES]
-                work.charge(visitor, len(piece) // BYTES_PER_US, clock.now_us())
+                work.charge_for_bytes(visitor, len(piece))
                 await work.turn(visitor)
                 await send(
                     {**message} | {"body": piece, "more_body": more or start + PIECE_BYTES < len(body)}

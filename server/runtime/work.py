@@ -24,6 +24,7 @@ ADDRESS_SHARE = 0.1
 LANE_SHARE = 0.4
 BUSY_LANE_SHARE = 0.15
 BUSY_CPU_SHARE = 0.7
+BYTES_PER_US = 100
 SHORTEST_REST_US = 3 * MS
 LONGEST_REST_US = 100 * MS
 
@@ -80,6 +81,10 @@ class WorkBudget:
         """Charges for the time since `began_us`, less what was charged since `self.charged_us` was read."""
         now_us = self._clock.now_us()
         self.charge(visitor, max(now_us - began_us - (self.charged_us - charged_us), 0), now_us)
+
+    def charge_for_bytes(self, visitor: Visitor, count: int) -> None:
+        """For bytes that are moved by the kernel, a thread or a driver, where no stopwatch sees them."""
+        self.charge(visitor, count // BYTES_PER_US, self._clock.now_us())
 
     def put_off(self, visitor: Visitor, job: Callable[[], None]) -> None:
         """A socket, a request or a room's timer has one job here at most, and so the lane is bounded."""

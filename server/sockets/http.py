@@ -13,6 +13,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from buzzroom.engine.messages.base import encode
 from buzzroom.engine.messages.events import error_for
 from buzzroom.server.limits import Limits, over_limit
+from buzzroom.server.runtime.work import Visitor, WorkBudget
 from buzzroom.server.settings import ServerSettings, comma_list
 
 log = logging.getLogger(__name__)
@@ -65,11 +66,11 @@ class HttpUntilUpgrade(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
     _address = ""
     _head_bytes = 0
-    _owes_head = _is_done = False
+    _owes_head = _is_in_body = _is_done = False
 
-    def __init__(self, unfinished: UnfinishedRequests, **arguments: Any) -> None:
+    def __init__(self, unfinished: UnfinishedRequests, work: WorkBudget, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._unfinished = unfinished
+        self._unfinished, self._work = unfinished, work
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -81,6 +82,20 @@ class HttpUntilUpgrade(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        is_unwanted = self._is_done or (self.cycle and self.cycle.response_complete and self._is_in_body)
+        self._parse(data)
+        # What follows a refusal is read only so that its sender hears why, and no route is there to pay.
+        if is_unwanted and self._address and not self.transport.is_closing():
+            visitor = Visitor(self._address)
+            self._work.charge_for_bytes(visitor, len(data))
+            self.transport.pause_reading()
+            self._work.put_off(visitor, self._read_on)
+
+    def _read_on(self) -> None:
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+
+    def _parse(self, data: bytes) -> None:
         for start in range(0, len(data), _SLICE_BYTES):
             if self._is_done or self.transport.is_closing():
                 return
@@ -109,6 +124,7 @@ class HttpUntilUpgrade(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._stop_waiting()
         self._abort_in(WHOLE_EXCHANGE_S)
+        self._is_in_body = True
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -116,7 +132,7 @@ class HttpUntilUpgrade(HttpToolsProtocol):
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._head_bytes = 0
+        self._head_bytes, self._is_in_body = 0, False
         super().on_message_complete()
 
     def on_response_complete(self) -> None:
