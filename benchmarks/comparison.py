@@ -13,6 +13,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+import httpx
+
 from benchmarks.rig import SEATS, Figures, Sizes, on_server_core, read
 from buzzroom.client.local_server import free_port, listening
 
@@ -28,7 +30,7 @@ class Server(NamedTuple):
 
 
 def buzzroom(python: str) -> Server:
-    serve = ("-m", "buzzroom.cli", "serve", "--testing", "--host", "127.0.0.1", "--port")
+    serve = ("-P", "-m", "buzzroom.cli", "serve", "--testing", "--host", "127.0.0.1", "--port")
     return Server((python, *serve), "buzzroom")
 
 
@@ -62,6 +64,9 @@ def measure(server: Server, sizes: Sizes) -> dict[str, Any]:
             [*on_server_core(), *server.command, str(port)], port, ENV | {"BUZZROOM_DATA": data}
         ) as running,
     ):
+        if server.client == "buzzroom":
+            # It listens before it has loaded, and its idle memory is that of a server that is ready.
+            httpx.get(f"{running.url}/healthz", trust_env=False, timeout=60).raise_for_status()
         idle = read(running.pid)
         with subprocess.Popen(
             ["timeout", str(180 + warm_up_s + sizes.seconds), *drive],
