@@ -88,9 +88,10 @@ async def play(seats: dict[str, Guest], waits_ms: list[float]) -> None:
         if not view or view["winners"]:
             await host.say("start")
         elif racers:
-            racer = min(racers)
+            racer, closing = min(racers), host["closing"]
             await seats[racer].say("tap", flip=view["flip"], action=racers[racer])
             for guest in (guest for seat, guest in seats.items() if seat != racer):
+                await guest.until("closing", lambda new, old=closing: new != old)  # type: ignore[misc]
                 await guest.say("pass", flip=view["flip"])
         elif view["turn"]:
             await seats[view["turn"]].say("flip", flip=view["flip"])
@@ -154,7 +155,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"Default: all of {', '.join(ALL_ROWS)}")
     parser.add_argument("--store", choices=["sqlite", "redis"], help="Default: both")
-    parser.add_argument("--seconds", type=float, default=8, help="For each row")
+    parser.add_argument("--seconds", type=float, default=5, help="For each row")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ALL_ROWS):
         parser.error(f"There is no row {', '.join(unknown)}.")

@@ -24,7 +24,7 @@ Row = Callable[[Visitor, Visitor], Awaitable[Load]]
 
 # Just under the limit of 40 a second, past which a socket is simply closed.
 GAP_S = 1 / 38
-EACH_KIND_S = 0.5
+EACH_KIND_S = 0.25
 REFUSED = (OSError, EOFError, WebSocketException)
 
 

@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 # A whole burst can run in one turn of the loop, so it is as short as the delay that others may notice.
 BURST_US = 8 * MS
 ADDRESS_SHARE = 0.1
-LANE_SHARE = 0.4
-BUSY_LANE_SHARE = 0.15
+LANE_SHARE = 0.25
+BUSY_LANE_SHARE = 0.1
 BUSY_CPU_SHARE = 0.7
 BYTES_PER_US = 100
 SHORTEST_REST_US = 3 * MS

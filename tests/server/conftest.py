@@ -46,7 +46,9 @@ def serving(tmp_path):
 
     @asynccontextmanager
     async def serve(**settings):
-        node = build_node(ServerSettings(**{"data": tmp_path, "host": "127.0.0.1", **settings}), HeldClock())
+        # On a held clock no socket regains its allowance, which a long game would otherwise spend.
+        defaults = {"data": tmp_path, "host": "127.0.0.1", "messages_per_second": 10_000}
+        node = build_node(ServerSettings(**defaults | settings), HeldClock())
         server = Server(node)
         with listen("127.0.0.1", 0) as listener:
             node.url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -70,7 +70,7 @@ async def test_whoever_is_over_budget_waits_and_loses_nothing_and_taps_and_other
 
 
 async def test_a_queue_has_a_bound_and_says_so(serving, monkeypatch):
-    async with serving(messages_per_second=1000) as node, table(node.url, start=False) as (host, *_):
+    async with serving() as node, table(node.url, start=False) as (host, *_):
         costly(monkeypatch, node, "even_out", ms=100)
         hold_the_lane(monkeypatch, node)
         monkeypatch.setattr(node.work, "is_over", lambda *_: False)
@@ -119,7 +119,7 @@ async def test_the_slow_lane_serves_addresses_in_turn_and_rests_in_proportion(se
         for name in "aaaabb":
             node.work.put_off(Visitor(name), lambda name=name: work(name))
         await eventually(lambda: len(served) == 6)
-    assert ("".join(served), rests) == ("ababaa", [0.006] * 5)
+    assert ("".join(served), rests) == ("ababaa", [0.012] * 5)
 
 
 def test_codes_grow_longer_as_a_server_fills():

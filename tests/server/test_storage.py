@@ -53,7 +53,7 @@ def redis_url(request):
 
 
 async def test_journals_stop_first_then_new_rooms_and_play_goes_on(serving, redis_url, caplog):
-    async with serving(redis=redis_url, messages_per_second=10_000) as node, table(node.url) as phones:
+    async with serving(redis=redis_url) as node, table(node.url) as phones:
         host = phones[0]
         await play_all(phones)
         for code in (ballast := [f"FULL{number}" for number in range(400)]):
