@@ -12,7 +12,7 @@ from buzzroom.server.admin.orders import NodeStatus
 from buzzroom.server.admin.rooms import RoomDetails
 from buzzroom.server.limits import matches, over_limit
 from buzzroom.server.rooms.codes import read_code
-from buzzroom.server.routes.dependencies import Key, ThisConsole, ThisNode, json_body, read_json
+from buzzroom.server.routes.dependencies import Key, ThisConsole, ThisNode, json_body, read_json, visitor_of
 from buzzroom.server.routes.pages import page
 from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.sockets.link import NO_SUCH_ROOM
@@ -39,7 +39,7 @@ class BanOutcome(Outcome):
 
 async def _operator(request: Request, node: ThisNode, key: Key = None) -> str:
     """The operator's address, for the log. Nothing lifts the limit on guesses at this key."""
-    visitor = node.limits.visitor(request.client.host if request.client else "", None)
+    visitor = visitor_of(request, node, None)
     visitor = visitor._replace(unlimited=False)
     async with node.limits.guess(visitor) as guess:
         guess.is_wrong = not matches(key, node.settings.admin_key)

@@ -48,10 +48,14 @@ async def _console(connection: HTTPConnection) -> Console:
 ThisConsole = Annotated[Console, Depends(_console)]
 
 
+def visitor_of(connection: HTTPConnection, node: Node, key: str | None) -> Visitor:
+    return node.limits.visitor(connection.client.host if connection.client else "", key)
+
+
 async def _visitor(
     connection: HTTPConnection, node: ThisNode, console: ThisConsole, key: Key = None
 ) -> Visitor:
-    visitor = node.limits.visitor(connection.client.host if connection.client else "", key)
+    visitor = visitor_of(connection, node, key)
     # A socket is told once it has been accepted.
     if visitor.address in console.agent.banned and connection.scope["type"] == "http":
         raise over_limit(*BANNED)

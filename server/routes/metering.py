@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,6 +14,7 @@ from buzzroom.engine.messages.base import encode
 from buzzroom.engine.messages.events import error_for
 from buzzroom.server.limits import Visitor, over_limit
 from buzzroom.server.node import Node
+from buzzroom.server.routes.dependencies import visitor_of
 
 # Accepting and parsing come before any middleware.
 REQUEST_FEE_US = 300
@@ -30,9 +32,7 @@ class Metering:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         node, headers = self._node, Headers(scope=scope)
-        visitor = node.limits.visitor(
-            scope["client"][0] if scope["client"] else "", headers.get("buzzroom-key")
-        )
+        visitor = visitor_of(HTTPConnection(scope), node, headers.get("buzzroom-key"))
         if visitor.unlimited:
             await self._app(scope, receive, send)
             return

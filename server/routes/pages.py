@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.server.routes.assets import Asset, asset_of
-from buzzroom.server.routes.dependencies import ThisNode, host_of, stored_room
+from buzzroom.server.routes.dependencies import ThisNode, host_of, stored_room, visitor_of
 from buzzroom.server.routes.preview import preview_tags
 from buzzroom.server.routes.rooms import Addresses
 from buzzroom.server.stores import StoreError
@@ -20,8 +20,8 @@ async def home(request: Request, node: ThisNode, addresses: Addresses, room: str
     # The page must load whatever the look-up comes to, so that it can explain.
     with suppress(Refusal, StoreError):
         if room and node.registry:
-            host, key = request.client.host if request.client else "", request.headers.get("buzzroom-key")
-            state = (await stored_room(node, node.limits.visitor(host, key), room)).room
+            visitor = visitor_of(request, node, request.headers.get("buzzroom-key"))
+            state = (await stored_room(node, visitor, room)).room
     tags = preview_tags(node, addresses[0], state)
     index: Asset = request.app.state.assets["index.html"]
     body = index.body.replace(b"</head>", tags + b"</head>")
