@@ -80,6 +80,9 @@ def play(urls: Sequence[str], pids: Sequence[int], sizes: Sizes, tv_share: float
         tv_share=tv_share,
     )
     report = run_load(scenario, note)
+    if not any(second["flips"] for second in counts[sizes.warm_up_s :]):
+        causes = " ".join(report.warnings) or f"Errors: {report.error_counts}"
+        raise SystemExit(f"No card was flipped in the measured window. Try fewer --rooms. {causes}")
     first, last = readings[sizes.warm_up_s - 1], readings[-1]
     return Window(
         report,

@@ -10,7 +10,15 @@ from buzzroom.engine.game import Game
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Message, Refusal
-from buzzroom.engine.messages.events import CloseCode, LinkGrade, Links, RoomSettings, Welcome, error_for
+from buzzroom.engine.messages.events import (
+    CloseCode,
+    LinkGrade,
+    Links,
+    RoomSettings,
+    Synced,
+    Welcome,
+    error_for,
+)
 from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, React, Sync, Tap
 from buzzroom.engine.parsing import parse_request
 from buzzroom.engine.room import roster, screens, seating, settings, snapshot
@@ -129,6 +137,21 @@ class Room:
             self._take(event, more)
         return self._outbox.take()
 
+    def answer_probe(self, said: Said, now_us: int) -> Synced | None:
+        """The answer to a `sync` that can skip `apply`. With a TV, these are most of a room's inputs."""
+        if (
+            b'"sync"' not in said.frame
+            or self._held
+            or self._owes_room
+            or said.link not in self._outbox.members
+        ):
+            return None
+        try:
+            probe = parse_request(said.frame)
+        except Refusal:
+            return None
+        return Synced(sent_us=probe.sent_us, room_us=now_us) if isinstance(probe, Sync) else None
+
     def is_urgent(self, event: Input) -> bool:
         """Whether a race or a reveal could be the worse for this input waiting its turn."""
         if not isinstance(event, Said | Measured):
@@ -137,7 +160,7 @@ class Room:
         if sender is None or not (sender in lineup.players or sender in (lineup.tv, lineup.host)):
             return False
         try:
-            return isinstance(event, Measured) or isinstance(self._parse(event), _TIMED)
+            return isinstance(event, Measured) or isinstance(parse_request(event.frame), _TIMED)
         except Refusal:
             return False
 

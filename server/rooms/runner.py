@@ -8,7 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from buzzroom.engine.durations import MS, SECOND
-from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import Verdict
 from buzzroom.engine.room.inputs import Arrived, DeckFetched, Dropped, Input, Recovered, Said, Stalled, Tick
 from buzzroom.engine.room.outbox import Send
@@ -127,7 +127,8 @@ class Runner:
         elif not (
             self._is_blocked or self._budget.is_spent(now_us) or self._registry.work.is_over(visitor, now_us)
         ):
-            self._run(event, visitor, now_us)
+            if not (link and isinstance(event, Said) and self._answer_probe(link, event, now_us)):
+                self._run(event, visitor, now_us)
         elif (visitor.unlimited or not self._urgent_budget.is_spent(now_us)) and self._room.is_urgent(event):
             self._urgent_budget.charge(now_us, self._run(event, visitor, now_us))
         else:
@@ -226,6 +227,15 @@ class Runner:
         except Exception:
             self._fail()
         return self._charge(visitor, now_us)
+
+    def _answer_probe(self, link: Link, said: Said, now_us: int) -> bool:
+        """False for any other message, and while the answer would overtake what waits for a commit."""
+        if self._queued or self._in_flight:
+            return False
+        if synced := self._room.answer_probe(said, now_us + self._offset_us):
+            link.send(text_frame(encode(synced)))
+            self._charge(link.visitor, now_us)
+        return synced is not None
 
     def _charge(self, visitor: Visitor, began_us: int) -> int:
         now_us = self._registry.clock.now_us()

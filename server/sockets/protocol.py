@@ -13,6 +13,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.sockets.framing import least_bytes, lone_text
 
 SCOPE_KEY = "buzzroom.socket"
 # Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.
@@ -45,6 +46,9 @@ class DirectSocket(WebSocketsSansIOProtocol):
     _listener: Listener | None = None
     _clock: Clock
     _unread = b""
+    _unparsed_bytes = 0
+    """What the parser has been given and has not yet made frames of."""
+    _is_mid_message = False
 
     def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
         self._listener, self._clock = listener, clock
@@ -138,8 +142,16 @@ class DirectSocket(WebSocketsSansIOProtocol):
         conn, listener, was_closing = self.conn, self._listener, self.close_sent
         assert listener
         data, self._unread = self._unread[:_SLICE_BYTES], self._unread[_SLICE_BYTES:]
+        text = None if self._unparsed_bytes or self._is_mid_message or was_closing else lone_text(data)
+        if text is not None and len(text) <= self.config.ws_max_size:
+            listener.on_frame(now_us)
+            if not self.close_sent:
+                listener.on_message(text, True, now_us)
+            return
         conn.receive_data(data)
+        self._unparsed_bytes += len(data)
         for frame in cast("list[Frame]", conn.events_received()):
+            self._unparsed_bytes -= least_bytes(frame)
             self._take(listener, frame, now_us)
         if conn.state is not State.OPEN and (conn.close_rcvd or conn.parser_exc):
             self._unread = b""
@@ -160,6 +172,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         elif opcode is Opcode.PING:
             self.handle_ping()
         else:
+            self._is_mid_message = not frame.fin
             if opcode is not Opcode.CONT:
                 self.curr_msg_data_type = "text" if opcode is Opcode.TEXT else "bytes"
             if frame.data:

@@ -2,8 +2,10 @@ import json
 import random
 from itertools import pairwise
 
+import pytest
 from websockets.frames import Frame, Opcode
 
+from buzzroom.server.sockets.framing import lone_text, ping_frame, text_frame
 from support.sockets import eventually, table
 
 
@@ -21,6 +23,27 @@ async def only_socket(node):
     return link._socket
 
 
+@pytest.mark.parametrize("size", [0, 1, 125, 126, 127, 65_535, 65_536])
+def test_frames_are_the_ones_that_the_library_writes(size):
+    payload = b"%" * size
+    assert text_frame(payload) == Frame(Opcode.TEXT, payload).serialize(mask=False)
+    assert ping_frame(payload[:125]) == Frame(Opcode.PING, payload[:125]).serialize(mask=False)
+    assert lone_text(from_client(payload)) == (payload if size < 126 else None)
+
+
+def test_all_else_is_left_to_the_library():
+    whole = from_client(b"hello")
+    for data in (
+        *(whole[:cut] for cut in range(len(whole))),
+        whole + whole,
+        bytes([whole[0] | 0x40]) + whole[1:],
+        Frame(Opcode.TEXT, b"no mask").serialize(mask=False),
+        from_client(b"hello", fin=False),
+        *(from_client(b"hi", opcode) for opcode in (Opcode.BINARY, Opcode.PING, Opcode.CLOSE, Opcode.CONT)),
+    ):
+        assert lone_text(data) is None
+
+
 async def test_messages_arrive_whole_and_in_order_however_the_stream_is_cut(serving):
     luck = random.Random(1)
     async with serving(testing=True) as node, table(node.url, players=1, start=False) as (phone,):
@@ -32,6 +55,7 @@ async def test_messages_arrive_whole_and_in_order_however_the_stream_is_cut(serv
             for start, stop in pairwise(sorted({0, *luck.sample(sorted(cuts), 2), len(stream)})):
                 socket.data_received(stream[start:stop])
         assert [(await phone.hear("synced"))["sent_us"] for _ in range(300)] == list(range(300))
+        assert socket._unparsed_bytes == 0
 
 
 async def test_the_rest_of_a_frame_is_never_taken_for_a_message(serving):

@@ -55,6 +55,23 @@ def test_in_a_burst_a_newcomer_is_still_welcomed_first_and_one_who_went_is_not()
     ]
 
 
+def test_only_a_welcomed_guests_probe_is_answered_without_being_applied():
+    night = Night().start()
+    room, probe = night.room, '{"type":"sync","sent_us":7}'
+    answer = room.answer_probe(said(night.host, probe), 123)
+    assert (answer.sent_us, answer.room_us) == (7, 123)
+    for other in (
+        '{"type":"sync","sent_us":-1}',
+        '{"type":"remove","id":"sync"}',
+        '{"type":"flip","flip":0}',
+    ):
+        assert room.answer_probe(said(night.host, other), 123) is None
+    strangers = Said(50, probe.encode(), Stamp({}, Lag()))
+    assert room.answer_probe(strangers, 123) is None
+    room.apply(Arrived(50, Join(role="spectator"), "token50"), night.now_us, more=True)
+    assert room.answer_probe(strangers, 123) is None
+
+
 def test_the_journal_holds_games_and_not_the_lobby_or_the_audience():
     night = Night(players=6)
     assert night.journal == []
