@@ -3,7 +3,6 @@
 What is named here is public: it is all that a new game needs. Everything else may change.
 """
 
-from buzzroom.engine import moved as moved
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND

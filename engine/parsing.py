@@ -5,7 +5,7 @@ from typing import Annotated, Any, Union
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from buzzroom.engine.messages.base import Message, Refusal, one_line, type_of
+from buzzroom.engine.messages.base import Message, Refusal, one_line
 from buzzroom.engine.messages.requests import ROOM_REQUESTS
 
 _MOST_FAULTS = 3
@@ -14,8 +14,7 @@ _LONGEST_FAULT = 120
 
 @cache
 def _requests(moves: tuple[type[Message], ...]) -> TypeAdapter[Message]:
-    by_type = {type_of(message): message for message in (*ROOM_REQUESTS, *moves)}
-    any_request: Any = Union[tuple(by_type.values())]  # noqa: UP007
+    any_request: Any = Union[(*ROOM_REQUESTS, *moves)]  # type: ignore[valid-type]
     return TypeAdapter(Annotated[any_request, Field(discriminator="type")])
 
 

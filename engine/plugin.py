@@ -11,12 +11,11 @@ from pydantic import JsonValue
 from buzzroom.engine.game import Game
 from buzzroom.engine.match.storing import adapter
 from buzzroom.engine.messages.base import Message, Settings, one_line, type_of
-from buzzroom.engine.messages.events import GameView, Verdict
-from buzzroom.engine.messages.requests import RESERVED_REQUESTS
+from buzzroom.engine.messages.events import GameView, RoomSettings, Verdict
+from buzzroom.engine.messages.requests import ROOM_REQUESTS
 
 GAME_NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
-# This list never grows. A game's setting hides a later setting of the room that has the same name.
-RESERVED_SETTINGS = ("timing", "pace", "display", "seed")
+ROOM_SETTINGS = (*RoomSettings.model_fields, "seed")
 MOST_CHOICES = 8
 ROUND_NUMBERS = (0, 1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 
@@ -76,7 +75,7 @@ def _check_messages(game: type[Game]) -> None:
     has_flip = "flip" in game.view_model.model_fields | game.view_model.model_computed_fields
     _require(has_flip or not game.actions, "a game with races needs `flip` and `live` in its view")
     _require(_are(game.moves, type), "moves must be a tuple of classes, such as (Open,)")
-    taken = {type_of(request): "the room" for request in RESERVED_REQUESTS}
+    taken = {type_of(request): "the room" for request in ROOM_REQUESTS}
     for move in game.moves:
         field = move.model_fields["type"] if issubclass(move, Message) else None
         is_named = field and get_origin(field.annotation) is Literal and isinstance(field.default, str)
@@ -88,7 +87,7 @@ def _check_messages(game: type[Game]) -> None:
 
 def _check_settings(game: type[Game]) -> None:
     for name, field in game.settings_model.model_fields.items():
-        _require(name not in RESERVED_SETTINGS, f'the setting "{name}" needs another name: the room has it')
+        _require(name not in ROOM_SETTINGS, f'the setting "{name}" needs another name: the room has it')
         _require(not field.is_required(), f'the setting "{name}" needs a default')
     setting_choices(game)
 

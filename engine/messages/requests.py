@@ -256,14 +256,9 @@ class React(Message):
     reaction: ReactionKind
 
 
-RESERVED_REQUESTS: tuple[type[Message], ...] = (
-    *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp),
-    *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange),
-    *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut),
-)
-"""No game's move may have the type of one of these. This list never grows."""
 ROOM_REQUESTS: tuple[type[Message], ...] = (
-    *RESERVED_REQUESTS,
-    *(Team, DealTeams, GotIt, TakeControls, ChooseScreen, Bench, RaceAlong, React),
+    *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team),
+    *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange, Bench, DealTeams, ChooseScreen),
+    *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls),
 )
-"""A game's move of the same type hides a later request, so that adding one breaks no game."""
+"""No game's move may have the type of one of these."""

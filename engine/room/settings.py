@@ -16,8 +16,7 @@ def choose(state: RoomState, games: Mapping[str, type[Game]], game: str, changes
     """Picks the game and applies the changes, or refuses and changes nothing."""
     if game not in games:
         raise Refusal("no_such_game", f"This server plays: {', '.join(games)}.")
-    for_rooms = RoomSettings.model_fields.keys() - games[game].settings_model.model_fields.keys()
-    for_room = {name: value for name, value in changes.items() if name in for_rooms}
+    for_room = {name: value for name, value in changes.items() if name in RoomSettings.model_fields}
     for_game = {name: value for name, value in changes.items() if name not in for_room}
     try:
         room_settings = RoomSettings.model_validate(state.settings.model_dump() | for_room)

@@ -4,7 +4,6 @@ import random
 import runpy
 from dataclasses import dataclass
 from enum import Enum
-from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
@@ -27,6 +26,10 @@ class Pass(Message):
     type: Literal["pass"] = "pass"
 
 
+class Team(Message):
+    type: Literal["team"] = "team"
+
+
 class View(GameView):
     flip: int
     live: bool
@@ -35,6 +38,10 @@ class View(GameView):
 
 class Paced(Settings):
     pace: int = 1
+
+
+class Seated(Settings):
+    seating: int = 1
 
 
 class Undecided(Settings):
@@ -79,6 +86,8 @@ def like_sound(**members):
         (like_sound(view_model=GameView), "needs `flip`"),
         (like_sound(moves=Go), "moves must be a tuple"),
         (like_sound(moves=(Pass,)), 'the room has "pass"'),
+        (like_sound(moves=(Team,)), 'the room has "team"'),
+        (like_sound(settings_model=Seated), '"seating" needs another name'),
         (like_sound(moves=(Go, type("Again", (Go,), {}))), 'Go has "go"'),
         (like_sound(moves=(Message,)), "with a type such as"),
         (like_sound(settings_model=Paced), '"pace" needs another name'),
@@ -136,8 +145,8 @@ def test_chaos_asks_what_the_secrets_are():
         check_game(Showdown)
 
 
-def test_the_released_quiz_survives_chaos():
-    source = Path(__file__).parents[2] / "fixtures/released-quiz/buzzroom_quiz/__init__.py"
+def test_the_example_quiz_survives_chaos():
+    source = Path(__file__).parents[3] / "examples/quiz-buzzer/buzzroom_quiz/__init__.py"
     check_game(runpy.run_path(str(source))["Quiz"], seeds=range(4))
 
 
@@ -158,16 +167,3 @@ def test_the_lobby_offers_what_the_settings_allow():
     }
     assert setting_choices(Caper) == {"auto_flip": [False, True], "waits": ["normal", "long"]}
     assert setting_choices(Showdown)["max_rounds"] == [None, 3, 5, 8, 12]
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("caper", "games.caper"),
-        ("caper.game", "games.caper.game"),
-        ("showdown.messages", "games.showdown.messages"),
-        ("referee", "match.referee"),
-    ],
-)
-def test_a_released_import_path_gives_the_same_module(old, new):
-    assert import_module(f"buzzroom.engine.{old}") is import_module(f"buzzroom.engine.{new}")

@@ -5,7 +5,7 @@ from typing import Literal
 
 import pytest
 
-from buzzroom.engine import MS, SECOND, Game, GameView, Message, Refusal, Settings, Verdict
+from buzzroom.engine import MS, SECOND, Game, GameView, Message, Refusal, Verdict
 from buzzroom.engine.games.showdown.game import Showdown
 from buzzroom.engine.testing import Playtest, check_game
 
@@ -148,20 +148,6 @@ def test_dealt_teams_are_even_and_a_latecomer_joins_the_smallest_even_after_a_re
     assert [len(team) for team in room.start().host.game["teams"].values()] == [3, 2]
     room.crash()
     assert room.join("Late").room["players"][-1]["team"] == 2
-
-
-def test_a_games_own_move_or_setting_hides_a_later_one_of_the_room():
-    class Team(Message):
-        type: Literal["team"] = "team"
-
-    class Own(Buzz):
-        moves = (Team,)
-        settings_model = type("Own", (Settings,), {"__annotations__": {"seating": int}, "seating": 1})
-
-    room = Playtest(Own, seating=7).start()
-    room.host.send("team")
-    room.wait(s=2)
-    assert (room.game.rung, room.host.room["settings"]["seating"]) == (["kept"], 7)
 
 
 def test_a_view_is_built_once_for_all_who_share_it(monkeypatch):

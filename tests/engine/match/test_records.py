@@ -79,7 +79,7 @@ def test_what_a_bot_wins_for_someone_is_not_theirs_and_they_are_told():
 
 
 def test_a_buzz_after_some_thought_is_no_reaction_for_evening_out():
-    quiz = runpy.run_path(str(FIXTURES / "released-quiz/buzzroom_quiz/__init__.py"))["Quiz"]
+    quiz = runpy.run_path(str(FIXTURES.parents[1] / "examples/quiz-buzzer/buzzroom_quiz/__init__.py"))["Quiz"]
     room = Playtest(quiz, 2, points=1).start()
     room.host.send("open")
     room.host.tap("buzz", after_ms=2500)
