@@ -1,6 +1,10 @@
-"""Where rooms are kept. A room is a snapshot, a journal of what was announced, and its uploaded decks."""
+"""Where rooms are kept.
 
-from collections.abc import AsyncIterator
+A room is stored in parts, so that a move rewrites only the first: its snapshot, its evening, the results of
+its games, a journal of what was announced, and its uploaded decks.
+"""
+
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, Protocol
 
 JOURNAL_PAGE_BYTES = 128 * 1024
@@ -16,8 +20,10 @@ class Claim(NamedTuple):
     epoch: int
     seq: int
     snapshot: bytes
+    """As `Store.read` gives it."""
     taken_over: bool
     """The last owner never released it."""
+    results: Sequence[bytes] = ()
 
 
 class Elsewhere(NamedTuple):
@@ -35,6 +41,10 @@ class Commit(NamedTuple):
     """The place in the journal of the first of `entries`."""
     entries: list[bytes]
     """Each is one line."""
+    evening: bytes | None = None
+    """One line, which replaces the stored one. None leaves that as it is."""
+    results: Sequence[tuple[int, bytes]] = ()
+    """A game's number, and one line. A result that is stored already stays as it is."""
 
 
 class Store(Protocol):
@@ -54,7 +64,13 @@ class Store(Protocol):
     async def create(self, code: str, snapshot: bytes, ttl_s: float) -> bool:
         """False if the code is taken."""
 
-    async def read(self, code: str) -> bytes | None: ...
+    async def read(self, code: str) -> bytes | None:
+        """The snapshot and, on a second line, the evening if one has been committed."""
+
+    async def results(self, code: str) -> list[bytes]:
+        """In the order of their numbers."""
+
+    async def result(self, code: str, number: int) -> bytes | None: ...
 
     async def claim(self, code: str, node: str) -> Claim | Elsewhere | None: ...
 
@@ -81,7 +97,7 @@ class Store(Protocol):
         """Every stored room's, in no order."""
 
     async def delete(self, code: str) -> bool:
-        """Removes a room with its journal and decks, and so fences off its owner. False if there is none."""
+        """Removes a room with all its parts, and so fences off its owner. False if there is none."""
 
     async def bans(self) -> set[str]: ...
 

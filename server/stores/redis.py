@@ -27,6 +27,8 @@ from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, Elsewhere, StoreError
 from buzzroom.server.stores.redis_clients import TIMEOUT_S, client_for
 
+# Fields are only added under this number. A node that meets another number will not even relay the room's
+# guests, which a rolling upgrade needs. It is the snapshot's own number that keeps it from running the room.
 FORMAT = 1
 _BANS = "buzzroom:{admin}:bans"
 _SWEPT = "buzzroom:{admin}:swept"
@@ -43,13 +45,22 @@ redis.call('HSET', KEYS[1], 'format', ARGV[3], 'owner', '', 'epoch', 0, 'seq', 0
 redis.call('DEL', KEYS[2], KEYS[3])
 return redis.call('PEXPIRE', KEYS[1], ARGV[2])
 """
+# Results are fields of the room's hash, so that they expire with it and cost a commit nothing.
+_WITH_RESULTS = """
+local results = {}
+for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+    local number = string.match(field, '^result:(.*)')
+    if number then table.insert(results, {number, redis.call('HGET', KEYS[1], field)}) end
+end
+"""
 _CLAIM = f"""
 {EVEN_IF_FULL}
 local owner = redis.call('HGET', KEYS[1], 'owner')
 if owner ~= ARGV[2] then return nil end
 redis.call('HSET', KEYS[1], 'owner', ARGV[1])
 local epoch = redis.call('HINCRBY', KEYS[1], 'epoch', 1)
-return {{epoch, unpack(redis.call('HMGET', KEYS[1], 'seq', 'snapshot'))}}
+{_WITH_RESULTS}
+return {{epoch, results, unpack(redis.call('HMGET', KEYS[1], 'seq', 'snapshot', 'evening'))}}
 """
 _RELEASE = f"""
 {EVEN_IF_FULL}
@@ -62,7 +73,11 @@ if epoch ~= ARGV[1] then return 0 end
 if seq == ARGV[2] then return 1 end
 if seq + 1 ~= tonumber(ARGV[2]) then return 0 end
 redis.call('HSET', KEYS[1], 'seq', ARGV[2], 'snapshot', ARGV[4])
-for i = 5, #ARGV do redis.call('RPUSH', KEYS[2], ARGV[i]) end
+if ARGV[5] ~= '' then redis.call('HSET', KEYS[1], 'evening', ARGV[5]) end
+for number, result in string.gmatch(ARGV[6], '(%S+) ([^\\n]*)\\n') do
+    redis.call('HSETNX', KEYS[1], 'result:' .. number, result)
+end
+for i = 7, #ARGV do redis.call('RPUSH', KEYS[2], ARGV[i]) end
 for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ARGV[3]) end
 return 1
 """
@@ -115,6 +130,7 @@ class RedisStore:
             # A node tries each kind of thing that it does, so that a missing right stops it from the start.
             probe = node_key("probe")
             await self.redis.eval(f"{EVEN_IF_FULL} {_PROBE}", 1, probe)
+            await self.client.memories()
             await self.publish(probe, "")
             async with aclosing(self.client.subscription()) as subscription:
                 await subscription.subscribe(probe)
@@ -136,11 +152,18 @@ class RedisStore:
         return bool(await self._run(_CREATE, code, snapshot, _ms(ttl_s), FORMAT))
 
     async def read(self, code: str) -> bytes | None:
-        return await self._field(code, "snapshot")
+        snapshot, evening = await self._fields(code, "snapshot", "evening")
+        return None if snapshot is None else _joined(snapshot, evening)
+
+    async def results(self, code: str) -> list[bytes]:
+        return _in_order(await self._run(f"{_WITH_RESULTS} return results", code))
+
+    async def result(self, code: str, number: int) -> bytes | None:
+        return (await self._fields(code, f"result:{number}"))[0]
 
     async def claim(self, code: str, node: str) -> Claim | Elsewhere | None:
         while True:
-            owner = await self._field(code, "owner")
+            (owner,) = await self._fields(code, "owner")
             if owner is None:
                 return None
             with self.errors():
@@ -149,15 +172,17 @@ class RedisStore:
                     return Elsewhere(owner.decode())
             # It fails, and we look again, if another node got there first.
             if claimed := await self._run(_CLAIM, code, node, owner):
-                return Claim(claimed[0], int(claimed[1]), claimed[2], taken_over=is_other)
+                epoch, results, seq, snapshot, evening = claimed
+                return Claim(epoch, int(seq), _joined(snapshot, evening), is_other, _in_order(results))
 
     async def release(self, code: str, epoch: int) -> None:
         await self._run(_RELEASE, code, epoch)
 
     async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
         pipeline = self.redis.pipeline(transaction=False)
-        for code, epoch, seq, snapshot, _, entries in commits:
-            pipeline.eval(_COMMIT, 3, *room_keys(code), epoch, seq, _ms(ttl_s), snapshot, *entries)
+        for code, epoch, seq, snapshot, _, entries, evening, results in commits:
+            parts = snapshot, evening or b"", b"".join(b"%d %b\n" % result for result in results)
+            pipeline.eval(_COMMIT, 3, *room_keys(code), epoch, seq, _ms(ttl_s), *parts, *entries)
         with self.errors():
             return [bool(result) for result in await pipeline.execute()]
 
@@ -178,13 +203,10 @@ class RedisStore:
                 await self.redis.eval(_PROBE, 1, node_key("probe"))
             except OutOfMemoryError:
                 return 1
-            # A user who was given only the first release's rights has no INFO, and so no early warning.
-            with suppress(NoPermissionError):
-                return max(
-                    float(memory["used_memory"] / min(memory["maxmemory"] or budget_bytes, budget_bytes))
-                    for memory in await self.client.memories()
-                )
-        return 0
+            return max(
+                float(memory["used_memory"] / min(memory["maxmemory"] or budget_bytes, budget_bytes))
+                for memory in await self.client.memories()
+            )
 
     async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
         await self._run(_PUT_DECK, code, deck_id, deck, keep or "")
@@ -226,16 +248,24 @@ class RedisStore:
         with self.errors():
             return bool(await (self.redis.sadd if is_banned else self.redis.srem)(_BANS, address))
 
-    async def _field(self, code: str, name: str) -> bytes | None:
+    async def _fields(self, code: str, *names: str) -> list[bytes | None]:
         with self.errors():
-            layout, value = await self.redis.hmget(room_keys(code)[0], "format", name)
+            layout, *values = await self.redis.hmget(room_keys(code)[0], "format", *names)
         if layout is not None and layout != b"%d" % FORMAT:
             raise Refusal("unreadable_room", NEWER_ROOM)
-        return None if value is None else bytes(value)
+        return list(values)
 
     async def _run(self, script: str, code: str, *arguments: object) -> Any:
         with self.errors():
             return await self.redis.eval(script, 3, *room_keys(code), *arguments)
+
+
+def _joined(snapshot: bytes, evening: bytes | None) -> bytes:
+    return snapshot if evening is None else snapshot + b"\n" + evening
+
+
+def _in_order(results: list[list[bytes]]) -> list[bytes]:
+    return [result for _, result in sorted(results, key=lambda pair: int(pair[0]))]
 
 
 def _advice(error: Exception) -> str:

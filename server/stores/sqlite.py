@@ -23,7 +23,7 @@ from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, StoreError
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"Buzz")
 CHECKPOINT_EVERY_S = 1.0
 RESTART_LOG_PAGES = 16_384
@@ -52,12 +52,19 @@ CREATE TABLE IF NOT EXISTS journal (
     id INTEGER PRIMARY KEY, previous INTEGER, place INTEGER NOT NULL, entries BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS decks (
     room INTEGER NOT NULL, id TEXT NOT NULL, deck BLOB NOT NULL, PRIMARY KEY (room, id));
+CREATE TABLE IF NOT EXISTS evenings (room INTEGER PRIMARY KEY, evening BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS results (
+    room INTEGER NOT NULL, number INTEGER NOT NULL, result BLOB NOT NULL, PRIMARY KEY (room, number));
 CREATE TABLE IF NOT EXISTS bans (address TEXT PRIMARY KEY);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _ROOM = "(SELECT id FROM rooms WHERE code = ?)"
+_READ = """
+SELECT snapshot, evening FROM rooms LEFT JOIN evenings ON room = id WHERE code = ? AND expires > ?
+"""
+_RESULTS = "SELECT result FROM results JOIN rooms ON room = id WHERE code = ? AND expires > ?"
 _FENCE = "WHERE code = ? AND epoch = ? AND seq = ? AND expires > ?"
 _APPEND = f"INSERT INTO journal (previous, place, entries) SELECT newest, ?, ? FROM rooms {_FENCE}"
 _REPLACE = f"UPDATE rooms SET seq = ?, expires = ?, newest = coalesce(?, newest), snapshot = ? {_FENCE}"
@@ -157,15 +164,28 @@ class SqliteStore:
             return db.changes() == 1
 
     async def read(self, code: str) -> bytes | None:
-        return self._blob("SELECT snapshot FROM rooms WHERE code = ? AND expires > ?", code, self._wall_s())
+        with self._errors():
+            row = self._pair[0].execute(_READ, (code, self._wall_s())).get
+        return None if row is None else b"\n".join(part for part in row if part is not None)
+
+    async def results(self, code: str) -> list[bytes]:
+        with self._errors():
+            rows = self._pair[0].execute(f"{_RESULTS} ORDER BY number", (code, self._wall_s()))
+            return [result for (result,) in rows]
+
+    async def result(self, code: str, number: int) -> bytes | None:
+        is_storable = number.bit_length() < 64
+        return self._blob(f"{_RESULTS} AND number = ?", code, self._wall_s(), number) if is_storable else None
 
     async def claim(self, code: str, node: str) -> Claim | None:
         if await self.read(code) is None:
             return None
         async with self._writing() as db:
-            row = db.execute("SELECT epoch + 1, seq, snapshot, owned FROM rooms WHERE code = ?", (code,)).get
+            if (stored := await self.read(code)) is None:
+                return None
+            row = db.execute("SELECT epoch + 1, seq, owned FROM rooms WHERE code = ?", (code,)).get
             db.execute("UPDATE rooms SET epoch = epoch + 1, owned = 1 WHERE code = ?", (code,))
-        return Claim(row[0], row[1], row[2], bool(row[3])) if row else None
+            return Claim(row[0], row[1], stored, bool(row[2]), await self.results(code))
 
     async def release(self, code: str, epoch: int) -> None:
         async with self._writing() as db:
@@ -241,7 +261,8 @@ class SqliteStore:
             if rows and rows[-1][1] is not None:
                 db.execute("UPDATE rooms SET newest = ? WHERE code = ?", (rows[-1][1], code))
                 return False
-            db.execute(f"DELETE FROM decks WHERE room = {_ROOM}", (code,))
+            for table in ("decks", "evenings", "results"):
+                db.execute(f"DELETE FROM {table} WHERE room = {_ROOM}", (code,))
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
             return True
 
@@ -366,13 +387,17 @@ class SqliteStore:
 
 
 def _commit(db: apsw.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:
-    code, epoch, seq, snapshot, first_entry, entries = commit
+    code, epoch, seq, snapshot, first_entry, entries, evening, results = commit
     fence, newest = (code, epoch, seq - 1, now_s), None
     if entries:
         db.execute(_APPEND, (first_entry, b"\n".join(entries), *fence))
         newest = db.last_insert_rowid()
     db.execute(_REPLACE, (seq, expires_s, newest, snapshot, *fence))
     if db.changes():
+        if evening is not None:
+            db.execute(f"INSERT OR REPLACE INTO evenings VALUES ({_ROOM}, ?)", (code, evening))
+        for result in results:
+            db.execute(f"INSERT OR IGNORE INTO results VALUES ({_ROOM}, ?, ?)", (code, *result))
         return True
     repeated = "SELECT 1 FROM rooms WHERE code = ? AND epoch = ? AND seq = ?"
     return db.execute(repeated, (code, epoch, seq)).get is not None

@@ -43,7 +43,8 @@ async def leftovers(store):
         return len(await store.redis.keys("buzzroom:{[A-Z]*"))
     with closing(apsw.Connection(str(store.path))) as db:
         return sum(
-            db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("rooms", "journal", "decks")
+            db.execute(f"SELECT count(*) FROM {name}").fetchone()[0]
+            for name in ("rooms", "journal", "decks", "evenings", "results")
         )
 
 
@@ -78,6 +79,27 @@ async def test_a_commit_stores_the_snapshot_and_extends_the_journal(store):
     spans = [await journal_of(store, "BCDF", *span) for span in ((0, 5), (1, 4), (2, 2), (0, 0), (4, 9))]
     assert [b"".join(span) for span in spans] == [b"abcde", b"bcd", b"", b"", b"e"]
     assert (await store.claim("BCDF", "one"))[1:3] == (3, b"three")
+
+
+async def test_the_evening_stays_until_it_is_replaced_and_a_result_stays_for_good(store):
+    epoch = (await claimed(store)).epoch
+    results = [(10, b'{"ten": 10}'), (-1, b"minus"), (2, "zwölf".encode())]
+    await store.commit([Commit("BCDF", epoch, 1, b"one", 0, [], b"early", results)], HOUR)
+    await store.commit([Commit("BCDF", epoch, 2, b"two", 0, [b"a"], results=[(2, b"again")])], HOUR)
+    assert await store.read("BCDF") == b"two\nearly"
+    await store.commit([Commit("BCDF", epoch, 3, b"three", 1, [], b"late")], HOUR)
+    stale = Commit("BCDF", epoch - 1, 4, b"stale", 1, [], b"stale", [(3, b"stale")])
+    assert await store.commit([stale], HOUR) == [False]
+    claim, in_order = await store.claim("BCDF", "one"), [result for _, result in sorted(results)]
+    assert (claim.snapshot, claim.results, await store.results("BCDF")) == (
+        b"three\nlate",
+        in_order,
+        in_order,
+    )
+    assert [await store.result("BCDF", number) for number in (-1, 3, 2**70)] == [b"minus", None, None]
+    assert await journal_of(store, "BCDF", 0, 9) == [b"a"]
+    await store.delete("BCDF")
+    assert (await store.results("BCDF"), await leftovers(store)) == ([], 0)
 
 
 async def test_a_retried_commit_does_not_apply_twice_and_a_gap_is_refused(store):
@@ -312,7 +334,8 @@ async def test_under_a_long_outside_lock_the_log_names_it_and_rooms_carry_on_aft
 @pytest.mark.parametrize(
     ("rights", "password", "said"),
     [
-        ("~buzzroom:* &buzzroom:* +@all -@dangerous", "secret", None),
+        ("~buzzroom:* &buzzroom:* +@all -@dangerous +info", "secret", None),
+        ("~buzzroom:* &buzzroom:* +@all -@dangerous", "secret", "Give its user"),
         ("~* resetchannels +@all", "secret", "Give its user"),
         ("~other:* &* +@all", "secret", "Give its user"),
         ("~* &* +@all -subscribe", "secret", "Give its user"),
