@@ -1,4 +1,7 @@
-"""Everything an operator can set. Each field is also the environment variable `BUZZROOM_<NAME>`."""
+"""Everything an operator can set. Each field is also the environment variable `BUZZROOM_<NAME>`.
+
+The manual's tables are made from the fields' docstrings, by `scripts/reference.py`.
+"""
 
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,49 +13,99 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from buzzroom.server.redis_address import read_redis_address
 
 
-class ServerSettings(BaseSettings):
+class LimitSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="BUZZROOM_", env_ignore_empty=True, frozen=True)
 
+    max_message_bytes: PositiveInt = 4096
+    """The size of one message. A larger one gets `too_large`, and its socket closes."""
+    messages_per_second: PositiveInt = 40
+    """Messages and pings from one socket, which may send five seconds' worth at once. Past that it gets
+    `rate_limited`, and closes."""
+    max_backlog_bytes: PositiveInt = 256 * 1024
+    """How much may wait unread for one client before it is dropped."""
+    join_timeout_s: PositiveFloat = 10
+    """How long a new socket has to send `join`, before it gets `join_timeout`."""
+    max_connections: PositiveInt = 10_000
+    """Sockets on one node. The next gets `server_full`."""
+    max_connections_per_address: PositiveInt = 200
+    """Sockets from one address. The next gets `too_many_connections`."""
+    connections_per_minute: PositiveInt = 1200
+    """New sockets from one address. The next gets `rate_limited`."""
+    max_requests_per_address: PositiveInt = 4000
+    """HTTP requests under way from one address. One with a body counts as four, and each 2 KiB as one
+    more. The next gets 429 `rate_limited`."""
+    request_timeout_s: PositiveFloat = 10
+    """The time to send a request's head, and again its body, which gets a second more for each 16 KiB. A
+    slower one gets 408 `request_timeout`."""
+    max_rooms: PositiveInt = 20_000
+    """Stored rooms. The next gets `server_full`."""
+    rooms_per_address_per_hour: PositiveInt = 60
+    """New rooms from one address. The next gets `rate_limited`."""
+    max_spectators: PositiveInt = 150
+    """Spectators and big screens in one room. The next gets `room_full`."""
+    guesses_per_minute: PositiveInt = 60
+    """Wrong codes, passwords, tokens and keys from one address. Past that, its look-ups and joins get
+    `rate_limited` until it has a guess to spare. Seated players can still reconnect."""
+    files_per_minute: PositiveInt = 60
+    """Decks, replays and QR codes for one address. The next gets `rate_limited`."""
+    quick_plays_per_minute: PositiveInt = 60
+    """Requests for quick play from one address. The next gets `rate_limited`."""
+    room_ttl_s: PositiveFloat = 24 * 3600
+    """How long after its last change a room is deleted, with its replays and decks. A room that nobody
+    ever joined lasts an hour at most."""
+    max_journal_bytes: PositiveInt = 32 * 2**20
+    """What one room may record for replays, fixed when the room is made. Past that, play goes on and is
+    still stored, but replays of later games get `too_large`."""
+    max_store_bytes: PositiveInt = 2 * 2**30
+    """The space that the store may use. Replays and uploads stop at 80% of it, and new rooms at 90%."""
+    stored_bytes_per_address_per_day: PositiveInt = 256 * 2**20
+    """Journals and decks from one address. Past that, its rooms stop recording, and an upload gets
+    `rate_limited`."""
+
+
+class ServerSettings(LimitSettings):
     host: str = "0.0.0.0"
+    """The address to listen on. The default is every IPv4 address."""
     port: int = Field(8000, ge=0, le=65535)
+    """The port to listen on."""
     any_port: bool = False
+    """If the port is taken, use the next free one."""
     data: Path = Field(default_factory=lambda: user_data_path("buzzroom", appauthor=False))
+    """The folder where SQLite keeps the rooms. The default is your user data folder."""
     redis: str | None = None
+    """A `redis://`, `redis+cluster://` or `redis+sentinel://` URL. The server then keeps its rooms there,
+    and is a node of a cluster."""
     public_url: str | None = None
+    """The address in join links. The default is the request's own host, so set this if a proxy changes
+    `Host`."""
     root_path: str = ""
+    """The path that a proxy serves Buzzroom under, such as `/games`. The proxy may strip it or not."""
     testing: bool = False
+    """Lifts the limits on rates and counts, and allows seeds. Never use it on a public server."""
     json_logs: bool = False
+    """Logs one JSON object a line."""
     quick_play: bool = False
+    """Lets strangers play Caper together at public tables."""
 
     trusted_proxies: str = ""
+    """The addresses or networks, with commas between them, whose `X-Forwarded-For` and
+    `X-Forwarded-Proto` are believed."""
     allowed_origins: str = ""
+    """Other sites whose pages may open sockets here, with commas between them."""
     create_key: str | None = None
+    """If set, making a room needs this key. Joining one never does."""
     operator_key: str | None = None
+    """Whoever sends this key is free of the limits on one address and one socket, as a load test must be,
+    and may read `/metrics` through a proxy."""
     admin_key: str | None = None
+    """Opens the operator's console. Without it there is no console."""
 
     site_name: str | None = Field(None, max_length=60)
+    """Your own name for the front page."""
     terms_url: str | None = None
+    """A link to your terms, for the front page."""
     privacy_url: str | None = None
-
-    room_ttl_s: PositiveFloat = 24 * 3600
-    join_timeout_s: PositiveFloat = 10
-    request_timeout_s: PositiveFloat = 10
-    max_message_bytes: PositiveInt = 4096
-    max_backlog_bytes: PositiveInt = 256 * 1024
-    max_journal_bytes: PositiveInt = 32 * 2**20
-    max_store_bytes: PositiveInt = 2 * 2**30
-    stored_bytes_per_address_per_day: PositiveInt = 256 * 2**20
-    messages_per_second: PositiveInt = 40
-    max_connections: PositiveInt = 10_000
-    max_connections_per_address: PositiveInt = 200
-    max_requests_per_address: PositiveInt = 4000
-    connections_per_minute: PositiveInt = 1200
-    max_rooms: PositiveInt = 20_000
-    rooms_per_address_per_hour: PositiveInt = 60
-    max_spectators: PositiveInt = 150
-    guesses_per_minute: PositiveInt = 60
-    files_per_minute: PositiveInt = 60
-    quick_plays_per_minute: PositiveInt = 60
+    """A link to your privacy page, for the front page."""
 
     @field_validator("root_path")
     @classmethod

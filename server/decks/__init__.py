@@ -1,6 +1,5 @@
 """Showdown decks as files: the built-in one, reading people's own, and writing them out again."""
 
-from buzzroom.server.decks.apart import read_deck_apart
 from buzzroom.server.decks.builtin import TEMPLATE, builtin_deck, template
 from buzzroom.server.decks.export import export_deck
 from buzzroom.server.decks.formats import read_deck
@@ -15,6 +14,5 @@ __all__ = [
     "builtin_deck",
     "export_deck",
     "read_deck",
-    "read_deck_apart",
     "template",
 ]

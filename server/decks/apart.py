@@ -8,8 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 
-from buzzroom.engine.deck import Deck
-from buzzroom.server.decks.reading import DeckError, Reading, Remark
+from buzzroom.server.decks.reading import DeckError, Remark
 from buzzroom.server.decks.vocabulary import Kind
 
 TIMEOUT_SECONDS = 20.0
@@ -34,14 +33,8 @@ _threads = ThreadPoolExecutor(MAX_RUNNING, thread_name_prefix="deck")
 _places = BoundedSemaphore(MAX_PENDING)
 
 
-async def read_deck_apart(data: bytes, kind: Kind | None = None, language: str = "en") -> Reading:
-    """Like read_deck, and also raises DeckError if reading takes too long or too many decks are waiting."""
-    stored, notes = await import_deck_apart(data, kind, language)
-    return Reading(deck=Deck.model_validate_json(stored), notes=notes)
-
-
 async def import_deck_apart(data: bytes, kind: Kind | None, language: str) -> tuple[bytes, list[str]]:
-    """The deck as it is stored, and the notes on reading it."""
+    """The deck as it is stored, and the notes on reading it. Raises `DeckError`, also if it is too slow."""
     notes, _, stored = (await _apart("read", data, kind, language)).partition(b"\n")
     return stored, json.loads(notes)
 

@@ -14,7 +14,7 @@ _DEBRIS = re.compile(r"^```\w* *$|\A\ufeff+|\x1a\Z", re.MULTILINE)
 
 
 def read_deck(data: bytes, kind: Kind | None = None, language: str = "en") -> Reading:
-    """Read a deck, or raise DeckError. This can take seconds: on an event loop, use read_deck_apart.
+    """Read a deck, or raise DeckError. This can take seconds: on an event loop, use import_deck_apart.
 
     `kind` is for the cards that the file gives none, and `language` for the notes and the refusal.
     """

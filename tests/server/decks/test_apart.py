@@ -6,34 +6,40 @@ import sys
 
 import pytest
 
-from buzzroom.server.decks import DeckError, apart, read_deck, read_deck_apart
+from buzzroom.engine import Deck
+from buzzroom.server.decks import DeckError, Reading, apart, read_deck
+
+
+async def imported(data):
+    stored, notes = await apart.import_deck_apart(data, None, "en")
+    return Reading(deck=Deck.model_validate_json(stored), notes=notes)
 
 
 async def test_the_reading_is_the_same_as_in_process() -> None:
     data = "twist: müde 🐙\ntwist: müde 🐙".encode()
-    assert await read_deck_apart(data) == read_deck(data)
+    assert await imported(data) == read_deck(data)
 
 
 async def test_a_refusal_keeps_its_message() -> None:
     with pytest.raises(DeckError, match='Row 2: "Bär" is not a type'):
-        await read_deck_apart("type,text\nBär,x".encode())
+        await imported("type,text\nBär,x".encode())
 
 
 async def test_a_reader_that_crashes_becomes_a_refusal(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(apart, "_COMMAND", (sys.executable, "-c", "raise MemoryError"))
     with pytest.raises(DeckError, match="could not be read"):
-        await read_deck_apart(b"twist: wet")
+        await imported(b"twist: wet")
 
 
 async def test_stuck_readers_are_stopped_and_the_queue_is_bounded(monkeypatch: pytest.MonkeyPatch) -> None:
     with monkeypatch.context() as patch:
         patch.setattr(apart, "_COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
         patch.setattr(apart, "TIMEOUT_SECONDS", 0.1)
-        readings = [read_deck_apart(b"") for _ in range(2 * apart.MAX_PENDING)]
+        readings = [imported(b"") for _ in range(2 * apart.MAX_PENDING)]
         errors = await asyncio.gather(*readings, return_exceptions=True)
     assert "too long" in str(errors[0])
     assert any("busy" in str(error) for error in errors)
-    assert (await read_deck_apart(b"twist: wet")).deck.twists == ("wet",)
+    assert (await imported(b"twist: wet")).deck.twists == ("wet",)
 
 
 def test_importing_the_package_leaves_the_heavy_libraries_alone() -> None:
