@@ -3,27 +3,41 @@
 import os
 import re
 import subprocess
+import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+import reference
 
 import buzzroom.engine
-from buzzroom.engine.messages.events import ROOM_EVENTS
-from buzzroom.engine.messages.requests import ROOM_REQUESTS
 from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
-from buzzroom.server.settings import ServerSettings
 from support.server import program, raced_or_gave_up, running_server
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TINY = "--rooms 2 --warm-up 1 --seconds 3 --rounds 1 --races 2 --soak-seconds 8"
 
-# Commands that take minutes run here at a smaller size. A later flag overrides an earlier one.
-SMALLER = {
-    "scripts/run simulate": "--games 5",
-    "scripts/run load": "--rooms 2 --seconds 5 --pace instant --max-p99-ms 60000",
-    "scripts/run fairness": "--races 2 --method friendly --gap 20",
-    "scripts/python scripts/faults.py": "--faults 1 --rooms 1",
-    "scripts/python benchmarks/": "--help",
+
+class Trial(NamedTuple):
+    """How the commands that match a pattern are run: smaller, since a later flag overrides an earlier one."""
+
+    smaller: str
+    prints: str
+    needs: tuple[str, ...] = ()
+
+
+TRIALS = {
+    r"scripts/run deck check .*": Trial("", "challenger"),
+    r"scripts/run simulate .*": Trial("--games 5", "[Ff]lips"),
+    r"scripts/run load .*": Trial("--rooms 2 --seconds 3 --pace instant --max-p99-ms 60000", "p99"),
+    r"scripts/run fairness .*": Trial("--races 2 --method friendly --gap 20", "races a cell"),
+    r".*/faults.py .*": Trial("--faults 1 --rooms 1", '"disagreements": 0', ("redis-server",)),
+    r".*/run.py .*": Trial(TINY, "took_s", ("redis-server", "npm")),
+    r".*/buzzer.py": Trial("--players 5 --questions 1", "first_name_ms"),
+    r".*/glass.py": Trial("chromium friendly --samples 2 --races 1", "error_ms", ("chromium", "Xvfb")),
+    r".*/neighbours.py": Trial("polling --seconds 1", "p99", ("redis-server",)),
+    r".*/windows.py": Trial("--rounds 1 --seconds 2 --races 1 --timers 10", "p99", ("wine",)),
 }
 RUN_ELSEWHERE = {
     r"scripts/test.*": "it is what runs these tests",
@@ -43,6 +57,11 @@ def blocks(language):
 
 
 COMMANDS = sorted({line.partition(" #")[0].strip() for block in blocks("sh") for line in block.splitlines()})
+RUN_HERE = [command for command in COMMANDS if not re.fullmatch("|".join(RUN_ELSEWHERE), command)]
+
+
+def trial_of(command):
+    return next((trial for pattern, trial in TRIALS.items() if re.fullmatch(pattern, command)), None)
 
 
 @pytest.fixture(scope="module")
@@ -51,25 +70,50 @@ def server():
         yield running
 
 
-@pytest.mark.parametrize("command", [c for c in COMMANDS if not re.fullmatch("|".join(RUN_ELSEWHERE), c)])
-def test_a_command_runs_as_typed_after_scripts_run(command, server, first_run):
-    smaller = next((flags for start, flags in SMALLER.items() if command.startswith(start)), "")
-    if "faults.py" in command:
-        program("redis-server")
-    (first_run.clone / "party.xlsx").write_bytes(export_deck(TEMPLATE, "xlsx"))
-    done = subprocess.run(
-        f"{command} {smaller}".replace("http://127.0.0.1:8000", server.url),
-        shell=True,
-        # This checkout has the development packages, which scripts/python would otherwise install again.
-        cwd=ROOT if command.startswith("scripts/python") else first_run.clone,
-        env=os.environ | first_run.env,
-        capture_output=True,
-        text=True,
-    )
-    if " fairness" in command:
-        assert raced_or_gave_up(done, "ms apart"), done.stderr
-    else:
-        assert done.returncode == 0 and done.stdout, done.stderr
+@pytest.fixture
+def run_as_typed(server, first_run, tmp_path):
+    def run(command):
+        trial = trial_of(command)
+        for name in trial.needs:
+            program(name)
+        (first_run.clone / "party.xlsx").write_bytes(export_deck(TEMPLATE, "xlsx"))
+        typed = f"{command} {trial.smaller}".replace("http://127.0.0.1:8000", server.url)
+        done = subprocess.run(
+            typed.replace("figures.json", str(tmp_path / "figures.json")),
+            shell=True,
+            # This checkout has the development packages, which scripts/python would otherwise install again.
+            cwd=ROOT if command.startswith("scripts/python") else first_run.clone,
+            env=os.environ | first_run.env,
+            capture_output=True,
+            text=True,
+        )
+        if " fairness" in command and raced_or_gave_up(done, "ms apart"):
+            return
+        assert done.returncode == 0 and re.search(trial.prints, done.stdout), done.stdout + done.stderr
+
+    return run
+
+
+def test_every_command_is_run_by_some_test():
+    assert RUN_HERE and [command for command in RUN_HERE if not trial_of(command)] == []
+
+
+@pytest.mark.parametrize("command", RUN_HERE)
+def test_a_command_runs_as_typed_after_scripts_run(command, run_as_typed):
+    run_as_typed(command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "scripts/python benchmarks/run.py no-such-part",
+        "scripts/python benchmarks/run.py --help",
+        "scripts/run simulate no-such-game",
+    ],
+)
+def test_a_command_that_is_broken_or_only_prints_its_help_is_noticed(command, run_as_typed):
+    with pytest.raises(AssertionError):
+        run_as_typed(command)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -104,30 +148,35 @@ def test_links_lead_somewhere(page):
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
-            ]
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert anchor in anchors + re.findall(r'<a id="(.*?)">', linked.read_text())
 
 
-def test_the_protocol_page_lists_every_message_and_error_code():
+def test_the_protocol_page_lists_every_error_code():
     sources = "".join(
         file.read_text() for folder in ("engine", "server") for file in (ROOT / folder).rglob("*.py")
     )
     names = set(re.findall(r'(?:Refusal|over_limit)\(\s*"(\w+)"', sources))
     assert len(names) > 30
-    names |= {message.model_fields["type"].default for message in ROOM_REQUESTS + ROOM_EVENTS}
     page = (ROOT / "docs/protocol.md").read_text()
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
-def test_the_hosting_page_lists_every_setting():
-    page = (ROOT / "docs/hosting-online.md").read_text()
-    assert [name for name in ServerSettings.model_fields if f"`{name.upper()}`" not in page] == []
+def test_the_reference_is_what_the_models_say():
+    stale = [path.name for path, page in reference.pages().items() if path.read_text() != page]
+    assert stale == [], "Run scripts/python scripts/reference.py"
 
 
-def test_the_names_promised_to_game_authors_are_still_there():
-    promised = (
-        "MS SECOND Chance Deck Game GameView Message Model Plan Refusal ScoredTap "
-        "Settings Stage Tap Verdict BotLevel Outcome"
-    )
-    assert set(promised.split()) <= set(buzzroom.engine.__all__) <= set(dir(buzzroom.engine))
+def test_every_setting_is_described():
+    assert [line for line in reference.missing() if line.startswith("ServerSettings")] == []
+
+
+def test_the_changelog_begins_with_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[0] == version
+
+
+def test_the_names_that_the_guide_to_games_shows_exist():
+    page = (ROOT / "docs/adding-a-game.md").read_text()
+    shown = set(re.findall(r"(?<![\w/])engine\.([A-Z]\w+)|\b(SECOND|Game|Stage|Refusal)\b", page))
+    assert shown and {"".join(name) for name in shown} <= set(buzzroom.engine.__all__)
