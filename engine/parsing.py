@@ -14,7 +14,7 @@ _LONGEST_FAULT = 120
 
 @cache
 def _requests(moves: tuple[type[Message], ...]) -> TypeAdapter[Message]:
-    any_request: Any = Union[(*ROOM_REQUESTS, *moves)]  # type: ignore[valid-type]
+    any_request: Any = Union[(*ROOM_REQUESTS, *moves)]
     return TypeAdapter(Annotated[any_request, Field(discriminator="type")])
 
 
