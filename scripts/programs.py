@@ -10,6 +10,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ class Need(NamedTuple):
     def remedy(self) -> str:
         ways = (
             self.debian and f"sudo apt install {self.debian}",
-            self.conda and f"with micromamba or conda on PATH, scripts/test fetches {self.conda}",
+            self.conda and f"with micromamba or conda on PATH, scripts/test --all fetches {self.conda}",
             self.otherwise,
         )
         return ", or ".join(filter(None, ways))
@@ -51,6 +52,8 @@ class Group(NamedTuple):
     needs: tuple[Need, ...]
     paths: tuple[str, ...] = ()
     """Tests whose ids start so cannot run without all of the needs."""
+    is_everyday: bool = True
+    """Otherwise only `scripts/test --all` sets it up, and its tests must be marked `slow`."""
 
     @property
     def missing(self) -> list[Need]:
@@ -65,16 +68,18 @@ class Group(NamedTuple):
 NODE = Group(
     "The web client's lint, types, unit tests and accessibility checks",
     (Need("npm", "npm", "nodejs"), Need(str(NODE_TOOLS), otherwise="npm ci")),
-    ("tests/browser/test_screens.py",),
 )
 WINDOWS = Group(
     "Windows CPython under Wine",
     (
         Need("wine", "wine wine64"),
         Need("x86_64-w64-mingw32-ld", "binutils-mingw-w64-x86-64"),
-        Need(str(WINDOWS_PYTHON), otherwise="with micromamba or conda on PATH, scripts/test fetches it"),
+        Need(
+            str(WINDOWS_PYTHON), otherwise="with micromamba or conda on PATH, scripts/test --all fetches it"
+        ),
     ),
     ("tests/test_windows.py",),
+    is_everyday=False,
 )
 GROUPS = (
     NODE,
@@ -83,8 +88,16 @@ GROUPS = (
         (Need("chromium", "chromium chromium-headless-shell fonts-noto-core fonts-noto-color-emoji"),),
         ("tests/browser/",),
     ),
-    Group("Play in Firefox", (Need("firefox", "firefox-esr"), Need("geckodriver", conda="geckodriver"))),
-    Group("Play in WebKit", (Need("WebKitWebDriver", "webkit2gtk-driver"), Need("Xvfb", "xvfb xauth"))),
+    Group(
+        "Play in Firefox",
+        (Need("firefox", "firefox-esr"), Need("geckodriver", conda="geckodriver")),
+        is_everyday=False,
+    ),
+    Group(
+        "Play in WebKit",
+        (Need("WebKitWebDriver", "webkit2gtk-driver"), Need("Xvfb", "xvfb xauth")),
+        is_everyday=False,
+    ),
     Group("Play behind a TLS proxy", (Need("openssl", "openssl", "openssl"),)),
     Group(
         "The Redis store and the cluster",
@@ -96,10 +109,11 @@ GROUPS = (
     Group(
         "The Compose deployment",
         (Need("caddy", "caddy", "caddy"), Need("docker-compose", "docker-compose")),
+        is_everyday=False,
     ),
     Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
     Group("The JavaScript bot", (Need("node", "nodejs", "nodejs"),)),
-    Group("The k6 example", (Need("k6", conda="k6"),)),
+    Group("The k6 example", (Need("k6", conda="k6"),), is_everyday=False),
     Group(
         "A full disk and a cap on memory",
         (Need("unshare", "util-linux mount"), Need("nsenter", "util-linux"), Need("prlimit", "util-linux")),
@@ -118,12 +132,12 @@ def search_path() -> str:
     return os.pathsep.join([os.environ.get("PATH", os.defpath), *map(str, sorted(CONDA.glob("*/bin")))])
 
 
-def install_programs() -> None:
+def install_programs(groups: Sequence[Group]) -> None:
     """Installs what this user can. What is still missing afterwards is the caller's to report."""
-    _install_from_debian([package for need in _missing() for package in need.debian.split()])
-    for package in [need.conda for need in _missing() if need.conda]:
+    _install_from_debian([package for need in _missing(groups) for package in need.debian.split()])
+    for package in [need.conda for need in _missing(groups) if need.conda]:
         install_from_conda(CONDA / package, package)
-    if [need.program for need in WINDOWS.missing] == [str(WINDOWS_PYTHON)]:
+    if WINDOWS in groups and [need.program for need in WINDOWS.missing] == [str(WINDOWS_PYTHON)]:
         install_from_conda(WINDOWS_PYTHON.parent, "--platform", "win-64", f"python={WINDOWS_VERSION}")
     os.environ["PATH"] = search_path()
     stamp = once("node", "package-lock.json")
@@ -131,8 +145,8 @@ def install_programs() -> None:
         stamp.touch()
 
 
-def _missing() -> list[Need]:
-    return [need for group in GROUPS for need in group.missing]
+def _missing(groups: Sequence[Group]) -> list[Need]:
+    return [need for group in groups for need in group.missing]
 
 
 def _install_from_debian(packages: list[str]) -> None:

@@ -8,6 +8,18 @@ from programs import GROUPS
 from support.installing import copy_of_project
 from support.server import Process, answers_health_check, free_port, give_up_on
 
+# Workers take files in this order, so that no long one is left to run alone at the end.
+LONGEST_FIRST = ("tests/test_windows.py", "tests/test_", "tests/browser/", "tests/server/", "tests/cli/", "")
+SLOW_FILES = (
+    "tests/browser/test_other_engines.py",
+    "tests/server/test_failover.py",
+    "tests/server/test_redis_groups.py",
+    "tests/test_deployment.py",
+    "tests/test_installing.py",
+    "tests/test_wheels.py",
+    "tests/test_windows.py",
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,6 +27,15 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--evenings", type=int, default=40, help="how many evenings the room simulation plays")
     parser.addoption("--first-evening", type=int, default=0, help="the seed of the first of them")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in LONGEST_FIRST].index(True))
+    for item in items:
+        # `first_run` installs every dependency afresh.
+        if item.nodeid.startswith(SLOW_FILES) or "first_run" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -46,6 +46,7 @@ def test_the_showdown_party_names_a_winner(server):
     assert run.stdout.splitlines()[-1].startswith(b"Won by ")
 
 
+@pytest.mark.slow
 def test_the_k6_script_plays_whole_games_and_deletes_its_rooms(server, tmp_path):
     flags = ["--vus", "2", "--iterations", "2", "--no-thresholds", "--summary-export", tmp_path / "k6.json"]
     offline = ["--no-usage-report", "--address", "127.0.0.1:0"]

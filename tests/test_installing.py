@@ -47,7 +47,7 @@ async def test_installed_outside_the_checkout_it_plays_both_games(project, tmp_p
 
 
 async def test_a_game_from_another_package_gets_races_storage_and_replays(project, tmp_path):
-    quiz = project / "tests/fixtures/released-quiz"
+    quiz = project / "examples/quiz-buzzer"
     sources = [file for file in quiz.rglob("*") if file.is_file()]
     assert sum(len(file.read_text().splitlines()) for file in sources) < 250
     command = install_apart(tmp_path / "env", built(project, "*.whl"), quiz)

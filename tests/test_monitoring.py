@@ -58,13 +58,19 @@ def promtool(tmp_path, verb, document):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def case(name, series, expected):
+def check_alerts(tmp_path, cases):
+    # Rules do not run at the very moment of a scrape, which would put one more sample in each range.
+    promtool(tmp_path, "test", {"rule_files": [str(ALERTS)], "evaluation_interval": "59s", "tests": cases})
+
+
+def case(name, series, expected, minute=70):
     return {
-        "interval": "30s" if name != "BuzzroomMixedVersions" else "1m",
+        # Prometheus scrapes once a minute unless it is told otherwise.
+        "interval": "1m",
         "input_series": [{"series": each, "values": values} for each, values in series.items()],
         "alert_rule_test": [
             {
-                "eval_time": "70m" if name == "BuzzroomMixedVersions" else "20m",
+                "eval_time": f"{minute}m",
                 "alertname": name,
                 "exp_alerts": expected,
             }
@@ -78,7 +84,16 @@ def test_every_alert_fires_in_its_trouble_and_is_quiet_in_health(tmp_path):
         series, labels = TROUBLE[name]
         alert = {"exp_labels": labels | rule["labels"], "exp_annotations": rule["annotations"]}
         cases += [case(name, HEALTHY, []), case(name, HEALTHY | series, [alert])]
-    promtool(tmp_path, "test", {"rule_files": [str(ALERTS)], "tests": cases})
+    check_alerts(tmp_path, cases)
+
+
+@pytest.mark.parametrize(("failures", "fires"), [("0 0 0 1+0x20", False), ("0 0 0 240+240x20", True)])
+def test_a_lost_store_alerts_within_five_minutes_and_one_hiccup_never(tmp_path, failures, fires):
+    name, rule = "BuzzroomStoreLost", RULES["BuzzroomStoreLost"]
+    alerts = [{"exp_labels": rule["labels"], "exp_annotations": rule["annotations"]}] * fires
+    minutes = [7] if fires else range(15)
+    series = {"buzzroom_store_failures_total": failures}
+    check_alerts(tmp_path, [case(name, series, alerts, minute) for minute in minutes])
 
 
 def test_the_dashboards_queries_are_promql(tmp_path):

@@ -9,7 +9,7 @@ from programs import GROUPS
 
 from support.installing import ROOT
 
-NEEDS_CHROMIUM, NEEDS_NOTHING = "tests/browser/test_hosting.py", "tests/engine/caper/test_table.py"
+NEEDS_CHROMIUM, NEEDS_NOTHING = "tests/browser/test_hosting.py", f"{__file__}::test_every_need_has_a_remedy"
 
 
 @pytest.mark.parametrize(("ci", "exit_code"), [("", 0), ("true", 1)])
@@ -18,6 +18,7 @@ def test_what_cannot_run_is_named_with_its_remedy_and_fails_only_in_ci(ci, exit_
         [
             sys.executable,
             ROOT / "scripts/test",
+            "--all",
             "-q",
             "-p",
             "no:cacheprovider",
@@ -28,11 +29,11 @@ def test_what_cannot_run_is_named_with_its_remedy_and_fails_only_in_ci(ci, exit_
         capture_output=True,
         text=True,
     )
-    tests, _, ending = done.stdout.partition("These could not run here:")
+    *_, summary = done.stdout.splitlines()
     assert done.returncode == exit_code, done.stdout + done.stderr
-    assert " passed" in tests and (" error" if ci else " skipped") in tests
-    assert "Play in Chromium" in ending and "sudo apt install chromium" in ending
-    assert "Windows CPython under Wine" in ending
+    assert " passed" in summary and (" error" if ci else " skipped") in summary
+    assert "Play in Chromium" in done.stdout and "sudo apt install chromium" in done.stdout
+    assert "Windows CPython under Wine" in done.stdout
 
 
 def test_every_need_has_a_remedy():

@@ -4,12 +4,13 @@ import asyncio
 import json
 import socket
 import struct
+from pathlib import Path
 
 import pytest
 from wine import PIPED_WINE, windows, windows_path
 
 from support.installing import copy_of_project
-from support.server import Process, answers_health_check, free_port, raced_or_gave_up
+from support.server import PATIENT_BENCH, Process, answers_health_check, free_port
 from support.sockets import assert_one_history, bearer, play_all, replay_of, request, table
 
 # The first test pays for making Windows, and for the install.
@@ -170,7 +171,7 @@ def test_the_load_tester_runs_in_two_processes_and_prints_its_table(buzzroom, se
     assert "<svg" in (clone / "load.html").read_text(encoding="utf-8")
 
 
-def test_the_fairness_bench_starts_a_server_of_its_own_and_prints_its_table(machine, clone, server):
+def test_the_fairness_bench_starts_a_server_of_its_own_and_prints_its_table(machine, buzzroom, monkeypatch):
+    monkeypatch.setitem(machine.environment, "PYTHONPATH", windows_path(Path(PATIENT_BENCH["PYTHONPATH"])))
     flags = ("--races", 2, "--method", "friendly", "--gap", 20)
-    done = machine.run("python", r"scripts\run", "fairness", *flags, cwd=clone)
-    assert raced_or_gave_up(done, "Hands 20 ms apart"), done.stderr
+    assert "2 races a cell" in buzzroom("fairness", *flags)

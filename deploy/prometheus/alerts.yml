@@ -17,7 +17,8 @@ groups:
           summary: This node does not answer. Read its log.
 
       - alert: BuzzroomStoreLost
-        expr: increase(buzzroom_store_failures_total[1m]) > 0
+        # `irate` reads the last two scrapes, so it works at any interval, and one hiccup is soon forgotten.
+        expr: irate(buzzroom_store_failures_total[5m]) > 0
         for: 2m
         labels: {severity: critical}
         annotations:

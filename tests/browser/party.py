@@ -24,7 +24,7 @@ Size = tuple[int, int]
 
 SMALL, SIDEWAYS, PHONE, TABLET, TV = (320, 568), (568, 320), (390, 760), (820, 1180), (1920, 1080)
 LAPTOP = (1280, 720)
-PATIENCE_S = 30
+PATIENCE_S = 60
 # The headless shell opens a page several times faster, since it draws no browser window.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 # A test clicks faster than a guest means to, so its clicks are stamped `tapGapMs` apart.

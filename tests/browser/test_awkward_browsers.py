@@ -5,7 +5,7 @@ from browser.moves import buzz, flip, start
 from browser.party import LAPTOP, TV, Party, until
 from playwright.async_api import Route, WebSocketRoute, expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TOO_OLD = ("cast its tab", "envía su pestaña", "streame den Tab")
 

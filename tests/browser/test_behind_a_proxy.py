@@ -9,9 +9,10 @@ import pytest
 from browser.party import LAPTOP, open_party
 from playwright.async_api import Browser, expect
 
+from support import steady_server
 from support.server import free_port, program, running_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 REQUEST_LINE = re.compile(rb"^(GET|POST) (/games)?(/\S*) HTTP/1.1")
 
@@ -45,7 +46,9 @@ async def test_pages_sockets_and_join_links_work_under_a_path_behind_tls(
 ) -> None:
     port = free_port()
     public = f"https://party.test:{port}/games"
-    with running_server("--root-path", "/games", "--public-url", public) as server:
+    with running_server(
+        "--root-path", "/games", "--public-url", public, command=steady_server.COMMAND
+    ) as server:
 
         async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             answers, requests = await asyncio.open_connection("127.0.0.1", server.port)

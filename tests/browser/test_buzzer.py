@@ -12,7 +12,7 @@ from browser.sofa import unreadable
 
 from buzzroom.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NOTES_HEARD = """
     window.notes = [];

@@ -5,7 +5,7 @@ from browser.moves import Seat, buzz, flip, flip_to_challenge, play_caper, start
 from browser.party import Guest, Party, until
 from playwright.async_api import WebSocketRoute, expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FACES = ".caper-seat .card text"
 

@@ -5,9 +5,10 @@ from browser.inspector import Inspector
 from browser.party import LAPTOP, SMALL, open_party
 from playwright.async_api import expect
 
+from support import steady_server
 from support.server import running_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<img src=x onerror=a()>"
 ENV = {
@@ -20,7 +21,7 @@ ENV = {
 
 async def test_the_operator_looks_announces_drains_bans_and_closes(chromium):
     inspect = Inspector()
-    with running_server("--testing", env=ENV) as server:
+    with running_server(env=ENV, command=steady_server.COMMAND) as server:
         async with open_party(chromium, server.port) as party:
             party.expected_errors += ["status of 401", "status of 422", "ERR_CONNECTION_REFUSED"]
             operator = await party.device(LAPTOP)

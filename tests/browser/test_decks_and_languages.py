@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from buzzroom.engine.room.names import BOT_NAMES
 from buzzroom.server.decks import builtin_deck
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 KINDS = ("challenger", "twist", "contest")
 DECK = "\n".join(f"{kind}: Our {kind} {n}" for kind in KINDS for n in range(20))

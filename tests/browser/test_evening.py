@@ -6,7 +6,7 @@ from browser.moves import buzz, flip_to_challenge, play_caper, start
 from browser.party import TV, Party, until
 from browser.sofa import unreadable
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # Headless Chromium has no gamepads, so the page is shown what a browser would show it.
 GAMEPADS = """

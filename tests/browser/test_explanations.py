@@ -8,7 +8,7 @@ from browser.party import SMALL, TV, Guest, Party, until
 from browser.sofa import unreadable
 from playwright.async_api import WebSocketRoute, expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 GRAB, GUARD = ({"kind": kind, "colour": "ruby"} for kind in ("grab", "guard"))
 SWITCHEROO = {"kind": "switcheroo", "colour": None}

@@ -5,7 +5,7 @@ from browser.moves import play_caper, start
 from browser.party import SMALL, Guest, Party, until
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FAULT = "This game has a fault"
 

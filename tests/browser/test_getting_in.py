@@ -2,9 +2,10 @@ import pytest
 from browser.party import LAPTOP, Party, open_party, until
 from playwright.async_api import Browser, Route, expect
 
+from support import steady_server
 from support.server import running_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 FIRST_LOAD_BYTES = 150_000
 
@@ -101,7 +102,7 @@ async def test_a_phones_first_load_is_light_and_has_only_its_own_game(party: Par
 
 
 async def test_a_server_with_a_key_asks_the_host_for_it(chromium: Browser) -> None:
-    with running_server(env={"BUZZROOM_CREATE_KEY": "sesame"}) as server:
+    with running_server(env={"BUZZROOM_CREATE_KEY": "sesame"}, command=steady_server.COMMAND) as server:
         async with open_party(chromium, server.port) as party:
             party.expected_errors.append("status of 40")
             host = await party.device(LAPTOP)

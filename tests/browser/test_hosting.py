@@ -3,7 +3,7 @@ from browser.moves import start
 from browser.party import Guest, Party, until
 from playwright.async_api import Locator, expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 ROOM_CHOICES = "Keep seats|Rotate|Cup|English|Español|Deutsch"
 

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import pytest
-from browser import steady_server
 from browser.inspector import Inspector
 from browser.party import PHONE, SMALL, TV, Party, open_party, until
 from playwright.async_api import Browser, expect
 
+from support import steady_server
 from support.server import running_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_host_sends_a_link_and_a_friend_pastes_it_and_reacts(party: Party) -> None:
@@ -66,7 +66,7 @@ async def test_one_tap_seats_strangers_together_and_the_game_starts_by_itself(
     chromium: Browser, tmp_path: Path
 ) -> None:
     env = {"BUZZROOM_QUICK_PLAY": "true"}
-    with running_server("--testing", data=tmp_path, env=env, command=steady_server.COMMAND) as server:
+    with running_server(data=tmp_path, env=env, command=steady_server.COMMAND) as server:
         async with open_party(chromium, server.port) as party:
             inspect, guests = Inspector(), [await party.device(SMALL) for _ in range(2)]
             for guest in guests:

@@ -1,22 +1,22 @@
-"""What the shell does for games from other packages: the released quiz, and one that uses the whole kit."""
+"""What the shell does for games from other packages: the example quiz, and one that uses the whole kit."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from browser import steady_server
 from browser.inspector import Inspector
 from browser.moves import start
 from browser.party import LAPTOP, SMALL, TV, Party, until
 from playwright.async_api import expect
 
+from support import steady_server
 from support.server import running_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HERE = Path(__file__).parent
-QUIZ = HERE.parent / "fixtures" / "released-quiz"
+QUIZ = HERE.parents[1] / "examples" / "quiz-buzzer"
 
 
 @pytest.fixture(scope="module")
@@ -29,11 +29,11 @@ def port(tmp_path_factory: pytest.TempPathFactory) -> Iterator[int]:
         "[buzzroom.games]\nquiz = buzzroom_quiz:Quiz\nrelay = relay:Relay\n"
     )
     env = {"PYTHONPATH": os.pathsep.join(map(str, (site, QUIZ, HERE)))}
-    with running_server("--testing", env=env, command=steady_server.COMMAND) as server:
+    with running_server(env=env, command=steady_server.COMMAND) as server:
         yield server.port
 
 
-async def test_the_released_quiz_gets_the_buzzer_the_photo_finish_and_the_podium(party: Party) -> None:
+async def test_the_example_quiz_gets_the_buzzer_the_photo_finish_and_the_podium(party: Party) -> None:
     tv = await party.host("quiz", points=1, pace="instant", display="phones")
     ana = await party.join("Ana")
     await party.extra("Ben")

@@ -6,7 +6,7 @@ from browser.inspector import AXE, OVERFLOW, Inspector
 from browser.moves import buzz, flip, flip_to_challenge, start
 from browser.party import SIDEWAYS, SMALL, TV, Party, until
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_the_front_pages_and_dialogs(party: Party) -> None:

@@ -5,7 +5,7 @@ from browser.moves import play_step, start
 from browser.party import LAPTOP, PHONE, Guest, Party, until
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def double_tap(guest: Guest, name: str, then: str) -> None:

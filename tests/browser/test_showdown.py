@@ -4,7 +4,7 @@ from browser.party import SMALL, Party, until
 from browser.tour import upload
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 KINDS = ("challenger", "twist", "contest")
 DECK = "\n".join(["type;text", *(f"{kind};<i>Größe</i> {kind} {n}" for kind in KINDS for n in range(20))])

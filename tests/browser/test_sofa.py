@@ -8,7 +8,7 @@ from browser.tour import longest_deck, upload
 
 from buzzroom.client import Client
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # They differ only at the end, and the first is as wide as a name can be.
 NAMES = ["W" * 24, *(f"Wolfgang-Maximilian Wo{n:02}" for n in range(11))]

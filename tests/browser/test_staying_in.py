@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from support.proxy import FaultProxy
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PROBES_ON_JOINING = 8
 FAILED_SOCKET = "WebSocket connection to"

@@ -4,7 +4,7 @@ import pytest
 from browser.party import PHONE, TV, Guest, Party, until
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def practise(guest: Guest, *, after_ms: int, key: str | None) -> None:

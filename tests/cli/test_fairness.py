@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -6,12 +7,15 @@ import pytest
 from typer.testing import CliRunner
 
 from buzzroom.cli import app
-from support.server import free_port, raced_or_gave_up, running_server
+from buzzroom.client.fairness import bench
+from support.server import PATIENT_BENCH, free_port, running_server
 
 
 def fairness(*flags):
     command = [sys.executable, "-m", "buzzroom.cli", "fairness", "--races", "2", "--rate", "40"]
-    return subprocess.run([*command, *map(str, flags)], capture_output=True, text=True)
+    return subprocess.run(
+        [*command, *map(str, flags)], env=os.environ | PATIENT_BENCH, capture_output=True, text=True
+    )
 
 
 def test_it_measures_every_method(virtual_time, tmp_path):
@@ -36,16 +40,25 @@ def test_it_prints_a_table_of_the_methods_asked_for(virtual_time):
     assert "Hands 20 ms apart" in run.stdout and "friendly" in run.stdout and "strict" not in run.stdout
 
 
+def test_it_gives_no_figures_if_it_cannot_keep_the_hands_as_far_apart_as_asked(virtual_time, monkeypatch):
+    monkeypatch.setattr(bench, "GAP_TOLERANCE_US", -1)
+    monkeypatch.setattr(bench, "MOST_TRIES", 2)
+    run = CliRunner().invoke(
+        app, ["fairness", "--url", virtual_time.url, "--races", "2", "--method", "friendly"]
+    )
+    assert (run.exit_code, run.stdout) == (2, "") and "too busy" in run.stderr
+
+
 def test_it_starts_a_server_of_its_own():
     run = fairness("--method", "friendly", "--gap", 20)
-    assert raced_or_gave_up(run, "Hands 20 ms apart"), run.stderr
+    assert run.returncode == 0 and "2 races a cell" in run.stdout, run.stderr
 
 
 def test_the_key_lifts_a_given_servers_limits():
     env = {"BUZZROOM_OPERATOR_KEY": "key", "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"}
     with running_server(env=env) as server:
         run = fairness("--url", server.url, "--key", "key", "--method", "friendly", "--gap", 20)
-    assert raced_or_gave_up(run, "Hands 20 ms apart"), run.stderr
+    assert run.returncode == 0 and "2 races a cell" in run.stdout, run.stderr
 
 
 @pytest.mark.parametrize(

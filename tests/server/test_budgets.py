@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -12,7 +13,8 @@ from buzzroom.engine import MS
 from buzzroom.engine.room.inputs import Said
 from buzzroom.engine.room.room import Room
 from buzzroom.server.rooms import codes
-from buzzroom.server.runtime.work import Visitor
+from buzzroom.server.runtime.clock import Clock
+from buzzroom.server.runtime.work import Visitor, WorkBudget
 from support.server import running_redis, running_server
 from support.sockets import Phone, eventually, new_room, request, table
 
@@ -101,25 +103,28 @@ async def test_an_address_over_budget_is_not_read_and_its_requests_wait_but_nobo
         await eventually(lambda: len(applied) == 100)
 
 
-async def test_the_slow_lane_serves_addresses_in_turn_and_rests_in_proportion(serving, monkeypatch):
-    async with serving() as node:
-        served, rests, sleep = [], [], asyncio.sleep
+def test_the_slow_lane_serves_addresses_in_turn_and_rests_in_proportion(virtual_time):
+    served, clock = [], Clock()
 
-        def work(name):
-            served.append(name)
-            node.clock.now += 4 * MS
-            node.work.charge(Visitor(name), 4 * MS, node.clock.now, is_over=True)
+    def work(budget, name):
+        began_us = clock.now_us()
+        virtual_time.spend(0.004)
+        budget.charge(Visitor(name), 4 * MS, clock.now_us(), is_over=True)
+        served.append((name, began_us))
 
-        async def note_rest(seconds):
-            if sys._getframe(1).f_code.co_name == "_rest":
-                rests.append(seconds)
-            await sleep(seconds)
-
-        monkeypatch.setattr(asyncio, "sleep", note_rest)
+    async def fill_the_lane():
+        budget = WorkBudget(clock)
         for name in "aaaabb":
-            node.work.put_off(Visitor(name), lambda name=name: work(name))
-        await eventually(lambda: len(served) == 6)
-    assert ("".join(served), rests) == ("ababaa", [0.012] * 5)
+            budget.put_off(Visitor(name), partial(work, budget, name))
+        lane = asyncio.create_task(budget.run())
+        await asyncio.sleep(1)
+        lane.cancel()
+
+    virtual_time.run(fill_the_lane())
+    names, times_us = zip(*served, strict=True)
+    assert "".join(names) == "ababaa"
+    # The lane may use a quarter of the core, so 4 ms of work is followed by 12 ms of rest.
+    assert [later - sooner for sooner, later in pairwise(times_us)] == pytest.approx([16 * MS] * 5, abs=MS)
 
 
 def test_codes_grow_longer_as_a_server_fills():

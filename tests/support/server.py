@@ -1,11 +1,14 @@
 """Real processes for tests: the server, and Redis."""
 
+import errno
 import os
+import random
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,11 +18,33 @@ import redis
 from programs import GROUPS, is_ci
 
 START_WITHIN_S = 300
+# Linux gives outgoing connections ports from 32768 up, so none of them can take one of these.
+PORTS = range(20_000, 32_768)
+MOST_CLAIMS = 200
+PATIENT_BENCH = {"PYTHONPATH": str(Path(__file__).with_name("patient_bench"))}
+"""In this environment `buzzroom fairness` never gives up on a busy machine."""
+
+_claims = deque()
+# Tests may seed the shared generator, and every worker would then try the same ports.
+_random = random.Random()
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A port that no other run of the tests will take, also while its server is down."""
+    while True:
+        port, claim = _random.choice(PORTS), socket.socket(socket.AF_UNIX)
+        try:
+            claim.bind(f"\0buzzroom-test-port-{port}")
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError as error:
+            claim.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+            continue
+        _claims.append(claim)
+        if len(_claims) > MOST_CLAIMS:
+            _claims.popleft().close()
+        return port
 
 
 def program(name):

@@ -20,28 +20,35 @@ SETTLE_S = 0.001
 
 
 class JumpingSelector(selectors.DefaultSelector):
-    now_ns = 10**9
+    def __init__(self, turn_ns, settle_s):
+        super().__init__()
+        self.now_ns, self._turn_ns, self._settle_s = 10**9, turn_ns, settle_s
 
     def select(self, timeout=None):
         # With no timer at all, only another thread can bring news.
-        ready = super().select(timeout and SETTLE_S)
-        self.now_ns += TURN_NS if ready or not timeout else max(round(timeout * 1e9), TURN_NS)
+        ready = super().select(timeout and self._settle_s)
+        self.now_ns += self._turn_ns if ready or not timeout else max(round(timeout * 1e9), TURN_NS)
         return ready
 
 
 class VirtualTime:
     """Gives a server's `url`. The server runs during `run`, which commands also use in place of their own."""
 
-    def __init__(self, monkeypatch, data):
+    def __init__(self, monkeypatch, data, testing=True, turn_ns=TURN_NS, settle_s=SETTLE_S):
+        self._selector = JumpingSelector(turn_ns, settle_s)
         self._monkeypatch, self._listener = monkeypatch, listen("127.0.0.1", 0)
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._settings = ServerSettings(data=data, host="127.0.0.1", testing=True)
+        self._settings = ServerSettings(data=data, host="127.0.0.1", testing=testing)
         self.port = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         monkeypatch.setattr(event_loop, "run", self.run)
 
+    def spend(self, seconds):
+        """Lets time pass with the loop standing still, as work does."""
+        self._selector.now_ns += round(seconds * 1e9)
+
     def run(self, main):
-        selector = JumpingSelector()
+        selector = self._selector
         with self._listener, self._monkeypatch.context() as patch:
             patch.setattr(time, "perf_counter_ns", lambda: selector.now_ns)
             patch.setattr(time, "perf_counter", lambda: selector.now_ns / 1e9)

@@ -52,13 +52,12 @@ function gameSettings(state) {
       .filter(([name]) => !(room.settings.apart && name in info.when_apart))
       .map(([name, values]) => setting(name, `${room.game}.${name}`, values)),
     seatingChoice(state),
-    !("language" in info.settings) &&
-      choice(
-        t("deck.language"),
-        Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
-        room.settings.language ?? "en",
-        (language) => send({ type: "configure", settings: { language } }),
-      ),
+    choice(
+      t("deck.language"),
+      Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
+      room.settings.language ?? "en",
+      (language) => send({ type: "configure", settings: { language } }),
+    ),
     info.races && [
       setting("timing", "timing", TIMINGS),
       h("p.soft", t(`timing.${room.settings.timing}.note`)),

@@ -12,7 +12,7 @@ const SEATINGS = ["stay", "rotate", "cup"];
 /** The first time that a room is crowded, its host's page has everyone take turns. @param {State} state */
 export function rotateIfCrowded({ room, session, device, info }) {
   const key = `seating-chosen:${room.code}`;
-  if ("seating" in info.settings || device.storage.get(key)) return;
+  if (device.storage.get(key)) return;
   if (room.settings.seating !== "stay") device.storage.set(key, "yes");
   else if (
     session.isHost &&
@@ -24,16 +24,15 @@ export function rotateIfCrowded({ room, session, device, info }) {
 }
 
 /** @param {State} state */
-export const seatingChoice = ({ t, room, info, send }) =>
-  !("seating" in info.settings) && [
-    choice(
-      t("seating"),
-      SEATINGS.map((seating) => [seating, t(`seating.${seating}`)]),
-      room.settings.seating,
-      (seating) => send({ type: "configure", settings: { seating } }),
-    ),
-    h("p.soft", t(`seating.${room.settings.seating}.note`)),
-  ];
+export const seatingChoice = ({ t, room, send }) => [
+  choice(
+    t("seating"),
+    SEATINGS.map((seating) => [seating, t(`seating.${seating}`)]),
+    room.settings.seating,
+    (seating) => send({ type: "configure", settings: { seating } }),
+  ),
+  h("p.soft", t(`seating.${room.settings.seating}.note`)),
+];
 
 /** Benching means something only while another guest could have the seat, and in a cup a later heat has room. @param {State} state @param {string} id */
 export const benchButton = ({ t, room, send }, id) =>
