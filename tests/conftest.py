@@ -10,10 +10,11 @@ from support.server import Process, answers_health_check, free_port, give_up_on
 
 # Workers take files in this order, so that no long one is left to run alone at the end.
 LONGEST_FIRST = ("tests/test_windows.py", "tests/test_", "tests/browser/", "tests/server/", "tests/cli/", "")
-SLOW_FILES = (
+SLOW_TESTS = (
     "tests/browser/test_other_engines.py",
     "tests/server/test_failover.py",
     "tests/server/test_redis_groups.py",
+    "tests/server/test_stores.py::test_ten_thousand",
     "tests/test_deployment.py",
     "tests/test_installing.py",
     "tests/test_wheels.py",
@@ -33,8 +34,9 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [item.nodeid.startswith(start) for start in LONGEST_FIRST].index(True))
     for item in items:
-        # `first_run` installs every dependency afresh.
-        if item.nodeid.startswith(SLOW_FILES) or "first_run" in item.fixturenames:
+        # `first_run` installs every dependency afresh, and each page in Chromium costs seconds.
+        is_costly = {"first_run", "chromium"} & set(item.fixturenames) or item.nodeid.startswith(SLOW_TESTS)
+        if is_costly and not item.get_closest_marker("everyday"):
             item.add_marker(pytest.mark.slow)
 
 

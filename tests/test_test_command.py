@@ -13,6 +13,7 @@ NEEDS_CHROMIUM, NEEDS_NOTHING = "tests/browser/test_hosting.py", f"{__file__}::t
 
 
 @pytest.mark.parametrize(("ci", "exit_code"), [("", 0), ("true", 1)])
+@pytest.mark.slow
 def test_what_cannot_run_is_named_with_its_remedy_and_fails_only_in_ci(ci, exit_code, tmp_path):
     done = subprocess.run(
         [

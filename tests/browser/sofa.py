@@ -1,12 +1,13 @@
 """Measures whether a big screen can be read from a sofa."""
 
+from browser.fonts import in_each_font
 from browser.party import LAPTOP, TV, Guest
 
 LEAST_PX_AT_1080 = 28
 MEASURE = """async (least) => {
     const frame = () => new Promise(requestAnimationFrame);
-    await frame();
-    await frame();
+    // One frame sees the new size, and paged lists are laid out in the next.
+    for (let frames = 0; frames < 3; frames++) await frame();
     const faults = new Set();
     const outside = (box, left, top, right, bottom) =>
         box.left < left - 1 || box.top < top - 1 || box.right > right + 1 || box.bottom > bottom + 1;
@@ -62,12 +63,13 @@ MEASURE = """async (least) => {
 
 
 async def unreadable(tv: Guest) -> list[str]:
-    """Text that is too small, cut, overlapped or off the screen, on each page of a list, at both sizes."""
+    """Text that is too small, cut, overlapped or off the screen, on any page of a list, size or font."""
     own_size, faults = tv.page.viewport_size, []
     assert own_size
-    for width, height in (LAPTOP, TV):
-        await tv.page.set_viewport_size({"width": width, "height": height})
-        found = await tv.page.evaluate(MEASURE, LEAST_PX_AT_1080 * height / 1080)
-        faults += [f"at {width}x{height}, {fault}" for fault in found]
+    async for font in in_each_font(tv.page):
+        for width, height in (LAPTOP, TV):
+            await tv.page.set_viewport_size({"width": width, "height": height})
+            found = await tv.page.evaluate(MEASURE, LEAST_PX_AT_1080 * height / 1080)
+            faults += [f"at {width}x{height} in a {font} font, {fault}" for fault in found]
     await tv.page.set_viewport_size(own_size)
     return faults

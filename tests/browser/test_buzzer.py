@@ -31,6 +31,7 @@ async def buzz(watcher, *hands: Client) -> None:
         await until(lambda: len(watcher.view["order"]) > places)  # noqa: B023
 
 
+@pytest.mark.everyday
 async def test_a_quiz_run_from_a_phone(party: Party) -> None:
     host = await party.host("buzzer", SMALL, "Quizmaster", answer_s=30)
     ana = await party.join("=Ana, Ñ", SMALL, locale="de")

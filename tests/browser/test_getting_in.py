@@ -32,6 +32,7 @@ async def test_the_host_can_pick_another_address_and_gets_help_if_no_phone_comes
     assert "address=1" in (await tv.page.locator(".qr").get_attribute("src") or "")
 
 
+@pytest.mark.everyday
 async def test_a_code_typed_carelessly_gets_in_over_plain_http_and_the_screen_stays_on(party: Party) -> None:
     await party.host("caper")
     guest = await party.device()
@@ -46,6 +47,7 @@ async def test_a_code_typed_carelessly_gets_in_over_plain_http_and_the_screen_st
     assert await guest.page.evaluate("document.querySelector('video').paused") is False
 
 
+@pytest.mark.everyday
 async def test_a_wrong_code_gets_one_message_and_a_way_back(party: Party) -> None:
     party.expected_errors.append("404")
     guest = await party.device()

@@ -2,6 +2,7 @@
 
 import pytest
 from browser import tour
+from browser.fonts import from_npm, in_each_font
 from browser.inspector import AXE, OVERFLOW, Inspector
 from browser.moves import buzz, flip, flip_to_challenge, start
 from browser.party import SIDEWAYS, SMALL, TV, Party, until
@@ -37,12 +38,13 @@ async def test_doubled_german_text_scrolls_one_way_and_keeps_the_buzzers(
     await guest.page.evaluate("document.documentElement.style.fontSize = '200%'")
     await guest.sees(".roster li:nth-child(3) .name")
     assert await guest.page.evaluate("document.getAnimations().length") == 0
-    assert (await guest.page.evaluate(OVERFLOW))[0] <= size[0]
+    async for font in in_each_font(guest.page):
+        assert (await guest.page.evaluate(OVERFLOW))[0] <= size[0], font
     await start(tv, guest)
     await flip_to_challenge(tv, seats)
-    width, height, _ = await guest.page.evaluate(OVERFLOW)
-    assert width <= size[0]
-    assert height <= size[1]
+    async for font in in_each_font(guest.page):
+        width, height, _ = await guest.page.evaluate(OVERFLOW)
+        assert width <= size[0] and height <= size[1], font
 
 
 async def test_a_foul_on_a_phone_that_is_only_a_buzzer(party: Party) -> None:
@@ -50,7 +52,7 @@ async def test_a_foul_on_a_phone_that_is_only_a_buzzer(party: Party) -> None:
     guest = await party.join("Wolfgang-Maximilian", locale="de")
     seats = [guest, await party.extra("Ben"), await party.extra("Cy")]
     await until(lambda: tv.room["tv"])
-    await guest.page.evaluate(AXE.read_text(encoding="utf-8"))
+    await guest.page.evaluate(from_npm(AXE).decode())
     await start(tv, guest)
     await flip(tv, seats)
     await buzz(tv, guest, "grab")

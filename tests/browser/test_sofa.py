@@ -38,13 +38,21 @@ async def test_the_measure_finds_small_cut_overlapped_and_lost_text(party: Party
         <p style="width: 40px; overflow: hidden">truncated</p>
         <p style="position: fixed; top: 1100px">lost</p>
         <p>under</p> <p style="margin-top: -60px">over</p></div>""")
-    assert [fault.removeprefix("at 1920x1080, ") for fault in await unreadable(tv) if "1080" in fault] == [
+    where = "at 1920x1080 in a wide font, "
+    assert [fault.removeprefix(where) for fault in await unreadable(tv) if where in fault] == [
         '"small" in P is 27.0 px',
         '"shrunk" in text is 15.0 px',
         '"truncated" in P is cut',
         '"lost" in P is off the screen',
         '"over" in P overlaps "under" in P',
     ]
+
+
+async def test_the_measure_tries_a_wide_font_and_a_narrow_one(party: Party) -> None:
+    tv = await party.device(TV)
+    await tv.page.set_content("""<div id="page" style="font-size: 30px; width: 300px; overflow: hidden">
+        Kraftfahrzeughaftpflicht</div>""")
+    assert {fault.split(" in a ")[1].split()[0] for fault in await unreadable(tv)} == {"wide"}
 
 
 async def test_caper(party: Party) -> None:

@@ -11,6 +11,7 @@ PROBES_ON_JOINING = 8
 FAILED_SOCKET = "WebSocket connection to"
 
 
+@pytest.mark.everyday
 async def test_a_phone_that_slept_on_a_dead_socket_is_back_with_its_hand(party: Party) -> None:
     tv = await party.host("showdown", timers="off")
     await party.extra("Judge")

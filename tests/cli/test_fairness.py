@@ -54,6 +54,7 @@ def test_it_starts_a_server_of_its_own():
     assert run.returncode == 0 and "2 races a cell" in run.stdout, run.stderr
 
 
+@pytest.mark.slow
 def test_the_key_lifts_a_given_servers_limits():
     env = {"BUZZROOM_OPERATOR_KEY": "key", "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"}
     with running_server(env=env) as server:

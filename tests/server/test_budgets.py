@@ -156,6 +156,7 @@ async def made(url, game, **settings):
     return await eventually(when_not_overloaded)
 
 
+@pytest.mark.slow
 async def test_a_hall_joins_and_votes_at_once_and_meets_no_limit_but_that_on_sockets_which_nodes_share(urls):
     room, hall = (
         await made(urls[0], "showdown", pace="instant", timers="off"),

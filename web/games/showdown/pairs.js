@@ -22,7 +22,11 @@ export function pairs(table) {
   const across = Math.min(widest, shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length));
   return h(
     "div.pairs.fills",
-    { key: view.round, vars: { across, widest: longest > 240 ? "64rem" : "42rem" } },
+    {
+      key: view.round,
+      class: longest > 240 && "long",
+      vars: { across, widest: longest > 240 ? "64rem" : "42rem" },
+    },
     table.paged(
       h(
         "ul",
