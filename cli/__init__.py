@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from buzzroom.cli import admin, deck
-from buzzroom.cli.backup import backup
+from buzzroom.cli.backup import backup, restore
 from buzzroom.cli.fairness import fairness
 from buzzroom.cli.load import load
 from buzzroom.cli.new_game import new_game
@@ -23,7 +23,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, simulate, load, fairness, replay, new_game, backup):
+for command in (serve, simulate, load, fairness, replay, new_game, backup, restore):
     app.command()(command)
 app.add_typer(deck.app, name="deck")
 app.add_typer(admin.app, name="admin")
