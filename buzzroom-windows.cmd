@@ -3,6 +3,9 @@ rem Double-click this to start Buzzroom on Windows.
 setlocal
 title Buzzroom
 
+rem The py command may download Python before it answers, and its own words are hidden below.
+echo Looking for Python. If Windows has to download it first, this takes a few minutes. 1>&2
+
 rem Each name must answer 42, since Windows comes with a "python" that only advertises the Store.
 set "buzzpython="
 call :try py -3

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import sysconfig
 import time
+from ast import literal_eval
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,6 +66,7 @@ def install(extra: str = "") -> None:
         if stamps[0] and all(stamps):
             _pip_install(f".[{extra}]" if extra else ".")
             stamps[0].touch()
+        _mend_import_path()
 
 
 def become_python(*arguments: str) -> NoReturn:
@@ -93,12 +95,25 @@ def _pip_install(project: str) -> None:
         sys.exit(f"{last_lines}\n\nInstalling failed. {why_pip_failed(done.stdout)}")
 
 
+def _mend_import_path() -> None:
+    """pip links this folder with a .pth file. In iCloud macOS hides that file, and Python then skips it."""
+    if _capture(str(PYTHON), "-P", "-c", "import buzzroom.process").returncode:
+        where = _capture(str(PYTHON), "-c", "import sysconfig; print(ascii(sysconfig.get_path('purelib')))")
+        package = Path(literal_eval(where.stdout.splitlines()[-1])) / "buzzroom"
+        package.mkdir(exist_ok=True)
+        (package / "__init__.py").write_text(f"__path__ = [{str(ROOT)!a}]\n")
+
+
 def _make_environment() -> None:
-    done = _capture(_new_enough_python(), "-m", "venv", "--clear", str(VENV))
+    python = _new_enough_python()
+    done = _capture(python, "-m", "venv", "--clear", str(VENV))
     if done.returncode:
         shutil.rmtree(VENV, ignore_errors=True)
-        lacks_venv = "ensurepip is not" in done.stdout
-        cause = "On Debian or Ubuntu: sudo apt install python3-venv" if lacks_venv else done.stdout.strip()
+        cause = done.stdout.strip()
+        if "ensurepip is not" in cause:
+            # `python3-venv` serves only the system's default Python.
+            minor = _capture(python, "-c", "import sys; print(sys.version_info[1])").stdout.strip()
+            cause = f"On Debian or Ubuntu: sudo apt install python3.{minor}-venv"
         sys.exit(f"Python cannot make a virtual environment in {VENV}. {cause}")
 
 
