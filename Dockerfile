@@ -16,6 +16,6 @@ RUN install -d -o 10001 -g 10001 /data
 USER 10001:10001
 ENV BUZZROOM_DATA=/data BUZZROOM_PORT=8000 BUZZROOM_JSON_LOGS=true
 EXPOSE 8000
-HEALTHCHECK --interval=10s --timeout=5s --start-period=20s CMD ["/opt/buzzroom/bin/python", "-c", "import os, urllib.request; urllib.request.urlopen(f'http://127.0.0.1:{os.environ[\"BUZZROOM_PORT\"]}/healthz')"]
+HEALTHCHECK --interval=10s --timeout=5s --start-period=20s CMD ["/opt/buzzroom/bin/python", "-c", "import os, urllib.request; urllib.request.urlopen(f'http://127.0.0.1:{os.environ[\"BUZZROOM_PORT\"]}/livez')"]
 ENTRYPOINT ["/opt/buzzroom/bin/buzzroom"]
 CMD ["serve"]

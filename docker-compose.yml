@@ -23,6 +23,8 @@ services:
     tmpfs: ["/tmp:size=64m,mode=1777"]
     cap_drop: [ALL]
     logging: &small-logs
+      # The machine's own driver may be one that refuses this option, as journald does.
+      driver: json-file
       options:
         max-size: 10m
 
@@ -44,7 +46,7 @@ services:
     restart: unless-stopped
     environment:
       SITE: "${DOMAIN:-:80}"
-    ports: ["80:80", "443:443"]
+    ports: ["80:80", "443:443", "443:443/udp"]
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data

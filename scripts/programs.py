@@ -17,6 +17,8 @@ from typing import NamedTuple
 from bootstrap import ROOT, VENV, once
 
 CONDA = VENV / "conda"
+NEWEST_REDIS = str(CONDA / "redis-server" / "bin" / "redis-server")
+NEWEST_VALKEY = str(CONDA / "valkey-server" / "bin" / "valkey-server")
 WINDOWS_VERSION = "3.13"
 # One folder higher, it would take the environment's pyvenv.cfg for its own.
 WINDOWS_PYTHON = VENV / "windows" / "python" / "python.exe"
@@ -105,6 +107,11 @@ GROUPS = (
             Need("redis-server", "redis-server", "redis-server"),
             Need("redis-cli", "redis-tools", "redis-server"),
         ),
+    ),
+    Group(
+        "The newest Redis and Valkey",
+        (Need(NEWEST_REDIS, conda="redis-server"), Need(NEWEST_VALKEY, conda="valkey-server")),
+        is_everyday=False,
     ),
     Group(
         "The Compose deployment",

@@ -88,7 +88,7 @@ class Limits:
 
     def visitor(self, host: str, key: str | None) -> Visitor:
         unlimited = self._settings.testing or matches(key, self._settings.operator_key)
-        return Visitor(_household(host), key, unlimited)
+        return Visitor(household(host), key, unlimited)
 
     async def connect(self, visitor: Visitor) -> None:
         """Counts a socket before anything is awaited, so that simultaneous ones cannot all slip in."""
@@ -193,7 +193,7 @@ class Limits:
             raise over_limit("rate_limited", rate.message.format(rate.most))
 
 
-def _household(host: str) -> str:
+def household(host: str) -> str:
     """One IPv6 subscriber holds a whole /64, so that counts as one address."""
     try:
         address = ip_address(host)

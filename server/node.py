@@ -12,6 +12,7 @@ from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits, over_limit
+from buzzroom.server.proxies import Proxies
 from buzzroom.server.rooms import codes
 from buzzroom.server.rooms.quick_play import QuickPlay
 from buzzroom.server.rooms.registry import RoomRegistry
@@ -21,7 +22,7 @@ from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.runtime.work import WorkBudget
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.link import CHECK_US, SocketLink
-from buzzroom.server.stores import Store, StoreError
+from buzzroom.server.stores import PrimaryDown, Store, StoreError
 from buzzroom.server.stores.ledger import Ledger, RedisLedger
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.watch import StoreWatch
@@ -32,6 +33,8 @@ UNUSED_ROOM_TTL_S = 3600
 RETRY_S = 0.25
 SWEEP_EVERY_S = 30
 HAND_OVER_S = 2
+# Most restarts and failovers of Redis are over by then, and cost no guest their socket.
+CUT_OFF_US = 5 * SECOND
 # Links are checked a few at a time, so that heartbeats never come in one burst.
 CHECK_SLICES = 10
 NO_STORE = ("store_unavailable", "This server cannot take players just now.")
@@ -44,18 +47,26 @@ class Node:
         self.settings, self.store, self.config, self.clock = settings, store, config, clock
         self.ledger = RedisLedger(clock, store) if isinstance(store, RedisStore) else Ledger(clock)
         self.limits, self.work = Limits(settings, self.ledger), WorkBudget(clock)
+        self.proxies = Proxies(settings)
         self.store_watch = StoreWatch(store, settings, clock)
         self.quick_play = QuickPlay(self.ledger, store, config)
         self.links: set[SocketLink] = set()
         self.stored_rooms = 0
         self.registry: RoomRegistry | None = None
         self._relay_name: str | None = None
+        self._lost_store_us = clock.now_us()
         self._began = asyncio.Event()
         self._keeper: asyncio.Task[None] | None = None
         self._is_leaving = False
         metrics.ROOMS.set_function(lambda: len(self.registry.runners) if self.registry else 0)
         metrics.STORED_ROOMS.set_function(lambda: self.stored_rooms)
         metrics.CONNECTIONS.set_function(lambda: len(self.links))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it has been without Redis for so long that its guests had better try another node."""
+        is_lost = self.registry is None and self.settings.redis is not None
+        return is_lost and self.clock.now_us() - self._lost_store_us > CUT_OFF_US
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -141,9 +152,11 @@ class Node:
         for length in range(shortest, codes.LONGEST + 1):
             for _ in range(3):
                 room.state.code = codes.new_code(length)
-                if await self.store.create(room.state.code, room.save().snapshot, ttl_s):
-                    return
-        raise Refusal("server_full", "This server has no room codes left.")
+                # Another code may fall on a primary that is up.
+                with suppress(PrimaryDown):
+                    if await self.store.create(room.state.code, room.save().snapshot, ttl_s):
+                        return
+        raise Refusal("server_full", "This server found no room code that it could use. Try again.")
 
     async def _keep_registry(self) -> None:
         trouble = ""
@@ -166,9 +179,9 @@ class Node:
         registry = RoomRegistry(self, tasks)
         try:
             if isinstance(self.store, RedisStore):
-                registry.relay = Relay(self.store, registry.load)
+                registry.relay = Relay(self.store, *await self.store.new_inbox(), registry.load)
                 await registry.relay.open(self._relay_name)
-                self._relay_name = self.ledger.node = registry.relay.name
+                self._relay_name = self.store.node = registry.relay.name
             async with tasks:
                 for job in (
                     registry.keep_committing(),
@@ -185,7 +198,10 @@ class Node:
                 log.info("Taking rooms")
                 self._route_the_roomless()
         finally:
-            self.registry, self.ledger.node = None, ""
+            if self.registry:
+                self.registry, self._lost_store_us = None, self.clock.now_us()
+            if isinstance(self.store, RedisStore):
+                self.store.node = ""
             registry.end()
             self._route_the_roomless()
             if registry.relay:
@@ -198,8 +214,9 @@ class Node:
     async def _sweep(self) -> None:
         every_s = min(SWEEP_EVERY_S, self.settings.room_ttl_s)
         while True:
-            if await self.ledger.take_turn_to_sweep(every_s):
-                await self.ledger.set_rooms(await self.store.sweep())
+            with suppress(PrimaryDown):
+                if await self.ledger.take_turn_to_sweep(every_s):
+                    await self.ledger.set_rooms(await self.store.sweep())
             await self.count_rooms(0)
             self.ledger.forget_the_idle()
             self.work.forget_the_idle()

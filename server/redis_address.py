@@ -36,6 +36,9 @@ def read_redis_address(url: str) -> RedisAddress:
             "or redis+sentinel://host:port/service"
         )
     if kind == "single":
+        database = urlsplit(url).path.strip("/")
+        if scheme.lower() != "unix" and database and not database.isdecimal():
+            raise ValueError("give a database by its number, as in redis://localhost:6379/0")
         return RedisAddress(kind, urlsplit(url).netloc.rpartition("@")[2] or urlsplit(url).path, url)
     rest, _, query = rest.removeprefix("//").partition("?")
     authority, _, path = rest.partition("/")

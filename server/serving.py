@@ -22,7 +22,7 @@ from buzzroom.server.games import installed_games
 from buzzroom.server.listening import CannotServe, listen, listen_near
 from buzzroom.server.node import Node
 from buzzroom.server.runtime.clock import Clock
-from buzzroom.server.settings import ServerSettings, comma_list
+from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.http import HttpUntilUpgrade, UnfinishedRequests
 from buzzroom.server.sockets.protocol import DirectSocket
 from buzzroom.server.stores import Store, StoreError
@@ -34,19 +34,18 @@ QUIET_CONNECTIONS = 200
 
 class Server(uvicorn.Server):
     def __init__(self, node: Node) -> None:
-        settings, proxies = node.settings, comma_list(node.settings.trusted_proxies)
+        settings = node.settings
         self._console = Console(node)
         self.app = create_app(node, self._console)
         config = uvicorn.Config(
-            self.app,
+            node.proxies.around(self.app),
             http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits), node.work)),
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
             # Compression costs 50 KiB a connection, and links keep their own, quicker heartbeat.
             ws_per_message_deflate=False,
             ws_ping_interval=None,
-            proxy_headers=bool(proxies),
-            forwarded_allow_ips=proxies,
+            proxy_headers=False,
             lifespan="off",
             log_config=None,
             access_log=False,

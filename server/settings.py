@@ -3,11 +3,15 @@
 The manual's tables are made from the fields' docstrings, by `scripts/reference.py`.
 """
 
+import os
+from difflib import get_close_matches
+from ipaddress import ip_network
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from buzzroom.server.redis_address import read_redis_address
@@ -65,9 +69,9 @@ class LimitSettings(BaseSettings):
 
 class ServerSettings(LimitSettings):
     host: str = "0.0.0.0"
-    """The address to listen on. The default is every IPv4 address."""
+    """The address to listen on. The default is every IPv4 address, and `::` adds every IPv6 address."""
     port: int = Field(8000, ge=0, le=65535)
-    """The port to listen on."""
+    """The port to listen on. The `tcp://` value that Kubernetes sets for a Service is ignored."""
     any_port: bool = False
     """If the port is taken, use the next free one."""
     data: Path = Field(default_factory=lambda: user_data_path("buzzroom", appauthor=False))
@@ -89,9 +93,11 @@ class ServerSettings(LimitSettings):
 
     trusted_proxies: str = ""
     """The addresses or networks, with commas between them, whose `X-Forwarded-For` and
-    `X-Forwarded-Proto` are believed."""
+    `X-Forwarded-Proto` are believed. `*` believes everyone, so use it only where nothing but the proxy can
+    reach the server."""
     allowed_origins: str = ""
-    """Other sites whose pages may open sockets here, with commas between them."""
+    """Other sites whose pages may open sockets here, such as `https://example.org`, with commas between
+    them."""
     create_key: str | None = None
     """If set, making a room needs this key. Joining one never does."""
     operator_key: str | None = None
@@ -106,6 +112,56 @@ class ServerSettings(LimitSettings):
     """A link to your terms, for the front page."""
     privacy_url: str | None = None
     """A link to your privacy page, for the front page."""
+
+    @model_validator(mode="after")
+    def _none_is_misspelt(self) -> Self:
+        """Only near misses are refused, since Kubernetes and other tools use the same prefix."""
+        known = [name.upper() for name in type(self).model_fields]
+        for variable, value in os.environ.items():
+            name = variable.upper().removeprefix("BUZZROOM_")
+            is_unknown = name != variable.upper() and name not in known and value
+            if is_unknown and (meant := get_close_matches(name, known, n=1, cutoff=0.85)):
+                raise ValueError(f"{variable} is no setting. Did you mean BUZZROOM_{meant[0]}?")
+        return self
+
+    @field_validator("port", mode="before")
+    @classmethod
+    def _is_no_service_link(cls, port: object) -> object:
+        """A Kubernetes Service named `buzzroom` sets this variable, to its own address."""
+        return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _are_networks(cls, proxies: str) -> str:
+        for proxy in [] if comma_list(proxies) == ["*"] else comma_list(proxies):
+            try:
+                ip_network(proxy, strict=False)
+            except ValueError:
+                examples = "such as 127.0.0.1 or 10.0.0.0/8, with commas between them, or * alone"
+                raise ValueError(
+                    f"{proxy} would never match. Give addresses or networks, {examples}"
+                ) from None
+        return proxies
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _are_origins(cls, origins: str) -> str:
+        """Writes each as a browser sends it."""
+        sent = []
+        for origin in comma_list(origins):
+            scheme, site, *rest = urlsplit(origin.lower().rstrip("/"))
+            if origin != "null" and (any(rest) or not (scheme and site) or "*" in site):
+                raise ValueError(f"{origin} would never match. Give whole sites, such as https://example.org")
+            usual_port = {"http": ":80", "https": ":443"}.get(scheme, "")
+            sent.append(f"{scheme}://{site.removesuffix(usual_port)}" if site else origin)
+        return ",".join(sent)
+
+    @field_validator("create_key", "operator_key")
+    @classmethod
+    def _fits_a_header(cls, key: str | None) -> str | None:
+        if key and not (key.isprintable() and key == key.strip() and max(key) <= "\xff"):
+            raise ValueError("no client could send this key. Use letters, digits and punctuation")
+        return key
 
     @field_validator("root_path")
     @classmethod

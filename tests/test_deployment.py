@@ -17,7 +17,9 @@ from pathlib import Path
 import httpx
 import pytest
 import yaml
+from failover_rig import Redis
 
+from support.old_release import old_release
 from support.server import Process, answers_health_check, free_port, program, running_redis
 from support.sockets import (
     Phone,
@@ -96,13 +98,14 @@ def answers_at_its_url(process):
 
 
 @contextmanager
-def topology(image, folder, site):
+def topology(image, folder, site, changes=({}, {}, {})):
+    """`changes` are to each node's environment."""
     with ExitStack() as stack:
         store, resolver = stack.enter_context(running_redis()), stack.enter_context(name_server())
         node_port, port, nodes = free_port(), free_port(), []
-        for address in NODE_ADDRESSES:
+        for address, change in zip(NODE_ADDRESSES, changes, strict=True):
             place = {"BUZZROOM_HOST": address, "BUZZROOM_PORT": str(node_port), "BUZZROOM_REDIS": store.url}
-            env = image["ENV"] | compose(ADMIN_KEY="admin")["node"]["environment"] | place
+            env = image["ENV"] | compose(ADMIN_KEY="admin")["node"]["environment"] | place | change
             nodes.append(Process(image["command"], node_port, folder, answers_at_its_url, env))
             nodes[-1].url = f"http://{address}:{node_port}"
             stack.enter_context(nodes[-1].running())
@@ -139,11 +142,25 @@ def test_ipv6_guests_reach_the_proxy_under_their_own_address_and_nodes_are_found
 def test_the_image_is_not_root_and_its_health_check_follows_the_server(image, tmp_path):
     assert image["USER"] == "10001:10001"
     port = free_port()
-    env = image["ENV"] | {"BUZZROOM_PORT": str(port), "BUZZROOM_HOST": "127.0.0.1"}
+    env = image["ENV"] | {
+        "BUZZROOM_PORT": str(port),
+        "BUZZROOM_HOST": "127.0.0.1",
+        "BUZZROOM_ADMIN_KEY": "admin",
+    }
     check = json.loads(image["HEALTHCHECK"].partition("CMD")[2])
     assert subprocess.run(check, env=env, capture_output=True, check=False).returncode == 1
     with Process(image["command"], port, tmp_path, answers_health_check, env).running():
         assert subprocess.run(check, env=env, check=False).returncode == 0
+        nodes, key = f"http://127.0.0.1:{port}/api/admin/nodes", {"Buzzroom-Key": "admin"}
+        name = httpx.get(nodes, headers=key, trust_env=False).json()["nodes"][0]["name"]
+        httpx.put(f"{nodes}/{name}/drain", headers=key, trust_env=False).raise_for_status()
+        assert subprocess.run(check, env=env, check=False).returncode == 0
+
+
+def test_logs_are_capped_by_a_driver_that_can_and_http_3_has_its_port():
+    services = compose()
+    assert {service["logging"]["driver"] for service in services.values()} == {"json-file"}
+    assert any("443" in str(port) and "udp" in str(port) for port in services["proxy"]["ports"])
 
 
 async def test_behind_the_proxy_a_rolling_deploy_ends_no_game(image, tmp_path):
@@ -188,6 +205,44 @@ async def test_the_proxy_keeps_each_room_on_one_node_and_finds_another_if_that_d
             for phone in phones:
                 await phone.resume()
             assert await each("rooms") == [0, 40]
+
+
+async def test_the_proxy_finds_the_one_node_of_three_that_still_reaches_redis(image, tmp_path):
+    async def are_empty():
+        return [await metric(node.url, "buzzroom_connections") for node in nodes[:2]] == [0, 0]
+
+    async with AsyncExitStack() as stack:
+        await (redis := Redis(stack, program("redis-server"))).start()
+        ports = (redis.wire.port, redis.wire.port, redis.port)
+        changes = [{"BUZZROOM_REDIS": f"redis://127.0.0.1:{port}"} for port in ports]
+        proxy, nodes = await asyncio.to_thread(stack.enter_context, topology(image, tmp_path, "", changes))
+        tables = [
+            await stack.enter_async_context(table(proxy.url, players=1, start=False)) for _ in range(12)
+        ]
+        assert not await are_empty()
+        await redis.wire.close()
+        await eventually(are_empty)
+        for (phone,) in tables:
+            assert (await request("GET", f"{proxy.url}/api/rooms/{phone.code}")).is_success
+            async with Phone(proxy.url, phone.code) as again:
+                await again.join(token=phone.token)
+                details = f"{nodes[2].url}/api/admin/rooms/{phone.code}"
+                assert (
+                    '"127.0.0.1"' in (await request("GET", details, headers={"Buzzroom-Key": "admin"})).text
+                )
+
+
+async def test_in_an_upgrade_guests_find_and_enter_new_rooms_while_two_nodes_of_three_are_old(
+    image, tmp_path
+):
+    _, old = old_release(tmp_path / "old")
+    with topology(image, tmp_path, "", (old, old, {})) as (proxy, nodes):
+        for _ in range(6):
+            code = (await new_room(nodes[2].url))["code"]
+            assert (await request("GET", f"{proxy.url}/api/rooms/{code}")).json()["code"] == code
+            async with Phone(proxy.url, code) as guest:
+                await guest.join(name="Sam")
+        assert (await request("GET", f"{nodes[0].url}/healthz")).json()["version"] == "0.1.0"
 
 
 async def test_given_a_name_the_proxy_serves_tls_and_join_links_follow(image, tmp_path):

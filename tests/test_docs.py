@@ -12,7 +12,7 @@ import reference
 
 import buzzroom.engine
 from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
-from support.server import program, raced_or_gave_up, running_server
+from support.server import PATIENT_BENCH, program, running_server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,6 +44,8 @@ RUN_ELSEWHERE = {
     r"scripts/run( serve --testing &)?": "test_installing.py",
     r".* quickdraw|scripts/run serve --reload": "cli/test_new_game.py",
     r"scripts/run (admin|backup) .*": "cli/test_admin.py",
+    r"scripts/run restore .*": "cli/test_restore.py",
+    r".*/failovers.py (sentinel|cluster) --kills 50": "server/test_spare_copy.py",
     r"(DOMAIN=\S+ )?docker compose up.*": "test_deployment.py, without Docker",
 }
 
@@ -83,12 +85,10 @@ def run_as_typed(server, first_run, tmp_path):
             shell=True,
             # This checkout has the development packages, which scripts/python would otherwise install again.
             cwd=ROOT if command.startswith("scripts/python") else first_run.clone,
-            env=os.environ | first_run.env,
+            env=os.environ | first_run.env | PATIENT_BENCH,
             capture_output=True,
             text=True,
         )
-        if " fairness" in command and raced_or_gave_up(done, "ms apart"):
-            return
         assert done.returncode == 0 and re.search(trial.prints, done.stdout), done.stdout + done.stderr
 
     return run

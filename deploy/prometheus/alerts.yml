@@ -24,6 +24,20 @@ groups:
         annotations:
           summary: This node keeps losing its store, and its rooms are paused. Its log names the cause.
 
+      - alert: BuzzroomNoSpareCopy
+        expr: max(buzzroom_no_spare_copy) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: There is no spare copy, so a failover now could lose moves. Check the replicas of Redis.
+
+      - alert: BuzzroomPrimaryDown
+        expr: max(buzzroom_primaries_down) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A primary of the Redis Cluster is down, and its rooms are paused. The nodes' logs name it.
+
       - alert: BuzzroomStoreSlow
         expr: histogram_quantile(0.99, rate(buzzroom_store_latency_seconds_bucket[5m])) > 0.05
         for: 10m

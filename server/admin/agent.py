@@ -28,7 +28,10 @@ from buzzroom.server.sockets.link import SocketLink
 from buzzroom.server.stores import StoreError
 
 BANNED = ("banned", "This server's operator has banned your address.")
+DRAINING = ("draining", "This server is about to restart. Try again in a few minutes.")
 SHED_EVERY_S = 0.25
+# Long enough to read the results, and shorter than a public table waits before its next game.
+LAST_RESULTS_US = 8 * SECOND
 
 
 class Agent:
@@ -36,21 +39,19 @@ class Agent:
         self.name = f"{socket.gethostname().partition('.')[0]}-{secrets.token_hex(2)}"
         self.banned: set[str] = set()
         self._node, self._began_us = node, node.clock.now_us()
-        self._draining = asyncio.Event()
-
-    @property
-    def is_draining(self) -> bool:
-        return self._draining.is_set()
+        self.is_draining = False
+        self._played_us: dict[str, int] = {}
+        """When each public table was last seen playing during a drain."""
 
     @property
     def turns_sockets_away(self) -> bool:
         """A lone server has nowhere to send its guests, so its games go on while it drains."""
-        return self.is_draining and self._node.settings.redis is not None
+        return self._node.is_cut_off or (self.is_draining and self._node.settings.redis is not None)
 
     def check_takes_rooms(self) -> None:
         """In a cluster a new room is only stored, and another node will run it."""
         if self.is_draining and not self.turns_sockets_away:
-            raise Refusal("draining", "This server is about to restart. Make your room in a few minutes.")
+            raise Refusal(*DRAINING)
 
     def carry_out(self, order: Order) -> Answer:
         node, reached = self._node, []
@@ -69,7 +70,8 @@ class Agent:
             case Ban():
                 self.banned.discard(order.address)
             case Drain(node=self.name):
-                (self._draining.set if order.is_draining else self._draining.clear)()
+                self.is_draining = order.is_draining
+                self._played_us.clear()
             case Drain():
                 pass
             case Locate():
@@ -77,7 +79,7 @@ class Agent:
                 addresses = {digest(link.token): link.address for link in links}
                 return Answer(node=self._status(), codes=self._owned(), addresses=addresses)
             case _:
-                return Answer(node=self._status(), codes=self._owned())
+                return Answer(node=self._status(), codes=self._owned(), proxies=list(node.proxies.shared))
         return Answer(node=self._status(), sockets=len(reached))
 
     async def load_bans(self) -> None:
@@ -85,14 +87,25 @@ class Agent:
         self._turn_out_the_banned()
 
     async def keep_shedding(self) -> None:
-        """While a cluster's node drains, it sends its sockets and its rooms to the others."""
+        """Sends guests to other nodes while this one drains or is cut off."""
         while True:
-            await self._draining.wait()
-            for link in self._open_links():
-                link.send_away()
-            with suppress(StoreError, TimeoutError):
-                await self._give_up_rooms()
             await asyncio.sleep(SHED_EVERY_S)
+            if self.turns_sockets_away:
+                for link in self._open_links():
+                    link.send_away()
+                with suppress(StoreError, TimeoutError):
+                    await self._give_up_rooms()
+            elif self.is_draining:
+                self._close_public_tables()
+
+    def _close_public_tables(self) -> None:
+        """They start game after game by themselves, so a lone server would never empty."""
+        now_us, tables = self._node.clock.now_us(), self._node.quick_play.playing_by_code()
+        self._played_us |= {code: now_us for code, is_playing in tables.items() if is_playing}
+        for link in self._open_links():
+            played_us = self._played_us.get(link.code)
+            if link.code in tables and (played_us is None or now_us - played_us > LAST_RESULTS_US):
+                link.refuse(Refusal(*DRAINING), CloseCode.REFUSED)
 
     async def _give_up_rooms(self) -> None:
         if registry := self._node.registry:

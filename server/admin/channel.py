@@ -11,6 +11,7 @@ from contextlib import aclosing, suppress
 from itertools import count
 
 from pydantic import BaseModel, ValidationError
+from redis.exceptions import OutOfMemoryError
 
 from buzzroom.server.admin.orders import Answer, Order
 from buzzroom.server.stores import StoreError
@@ -46,12 +47,18 @@ class Channel:
         self._numbers = count()
         self._awaited: dict[int, asyncio.Queue[Answer]] = {}
         self.is_listening = asyncio.Event()
+        self._is_refused = False
+        """A full Redis refuses subscriptions. This node can then give orders, but hears no other node."""
 
     async def ask(self, order: Order) -> tuple[list[Answer], int]:
         """The answers, and how many nodes heard but gave none in time."""
+        question = _Question(number=next(self._numbers), reply_to=self._replies, order=order)
+        if self._is_refused:
+            return [self._carry_out(order)], await self._store.publish(
+                self._orders, question.model_dump_json()
+            )
         if not self.is_listening.is_set():
             raise StoreError("This node cannot hear the others just now.")
-        question = _Question(number=next(self._numbers), reply_to=self._replies, order=order)
         queue = self._awaited[question.number] = asyncio.Queue[Answer]()
         answers: list[Answer] = []
         try:
@@ -69,8 +76,14 @@ class Channel:
     async def keep_listening(self) -> None:
         while True:
             # The node itself logs the loss of its store.
-            with suppress(StoreError), self._store.errors():
-                await self._listen()
+            try:
+                with self._store.errors():
+                    await self._listen()
+            except StoreError as failure:
+                self._is_refused = isinstance(failure.__cause__, OutOfMemoryError)
+            if self._is_refused:
+                with suppress(StoreError):
+                    await self._catch_up()
             self.is_listening.clear()
             await asyncio.sleep(RETRY_S)
 
@@ -90,6 +103,7 @@ class Channel:
                 elif heard.channel not in unconfirmed:
                     return
                 elif not (unconfirmed := unconfirmed - {heard.channel}):
+                    self._is_refused = False
                     await self._catch_up()
                     self.is_listening.set()
 

@@ -24,6 +24,7 @@ from buzzroom.server.admin.orders import (
 )
 from buzzroom.server.admin.rooms import RoomDetails, RoomSummary, details_of, summary_of
 from buzzroom.server.node import Node
+from buzzroom.server.proxies import ban_of_proxy
 from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.sockets.link import NO_SUCH_ROOM
 from buzzroom.server.stores.redis import RedisStore
@@ -59,15 +60,12 @@ class Console:
         """A node with no admin key of its own still follows orders and keeps bans."""
         if self._channel is None:
             await self.agent.load_bans()
-            yield
-            return
         async with asyncio.TaskGroup() as tasks:
-            jobs = [
-                tasks.create_task(self._channel.keep_listening()),
-                tasks.create_task(self.agent.keep_shedding()),
-            ]
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._channel.is_listening.wait(), ANSWER_WITHIN_S)
+            jobs = [tasks.create_task(self.agent.keep_shedding())]
+            if self._channel:
+                jobs.append(tasks.create_task(self._channel.keep_listening()))
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._channel.is_listening.wait(), ANSWER_WITHIN_S)
             yield
             for job in jobs:
                 job.cancel()
@@ -119,6 +117,8 @@ class Console:
         return sorted(await self._node.store.bans())
 
     async def set_ban(self, address: str, is_banned: bool) -> Outcome:
+        if is_banned and any(address in answer.proxies for answer in (await self._ask(Report()))[0]):
+            raise Refusal("not_allowed", ban_of_proxy(address))
         if not await self._node.store.set_ban(address, is_banned) and not is_banned:
             raise Refusal("not_found", f"{address} is not banned.")
         return await self._order(Ban(address=address, is_banned=is_banned))

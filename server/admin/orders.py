@@ -61,3 +61,5 @@ class Answer(BaseModel):
     """The rooms that the node owns."""
     addresses: dict[str, str] = Field(default_factory=dict)
     """Guests' addresses, by the digest of their token."""
+    proxies: list[str] = Field(default_factory=list)
+    """Addresses that stand for everyone behind a proxy."""

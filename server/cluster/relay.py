@@ -6,7 +6,6 @@ So when a peer's lease is gone, all that was shared with it is over, and nothing
 """
 
 import asyncio
-import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,8 +17,10 @@ from buzzroom.engine.room.inputs import Arrived, Dropped, Input, LinkInput, Meas
 from buzzroom.server.runtime import metrics
 from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.ports import Link, RoomPort
-from buzzroom.server.stores import StoreError
-from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
+from buzzroom.server.stores import PrimaryDown, StoreError
+from buzzroom.server.stores.redis import RedisStore, node_key
+from buzzroom.server.stores.redis_clients import Mailbox, Subscription
+from buzzroom.server.stores.redis_primaries import EVEN_IF_FULL
 
 LEASE_MS = 1800
 RENEW_EVERY_S = 0.25
@@ -100,22 +101,24 @@ class _Peer:
 class Relay:
     """One life of a node in the cluster. It ends at the first failure."""
 
-    def __init__(self, store: RedisStore, load: Callable[[str], Awaitable[LocalRoom | None]]) -> None:
-        self.name = secrets.token_hex(8)
-        self._store, self._load = store, load
-        self._inbox = store.client.subscription()
+    def __init__(
+        self,
+        store: RedisStore,
+        name: str,
+        inbox: Subscription | Mailbox,
+        load: Callable[[str], Awaitable[LocalRoom | None]],
+    ) -> None:
+        self._store, self.name, self._inbox, self._load = store, name, inbox, load
         self._peers: dict[str, _Peer] = {}
         self._batches: dict[str, _Batch] = {}
         self._posted = asyncio.Event()
         metrics.RELAYED.set_function(lambda: sum(len(peer.ours) for peer in self._peers.values()))
 
     async def open(self, former_name: str | None) -> None:
-        with self._store.errors():
-            if former_name:
+        if former_name:
+            with suppress(PrimaryDown), self._store.errors(node_key(former_name)):
                 await self._store.redis.delete(node_key(former_name))
-            await self._inbox.subscribe(node_key(self.name))
-            if await self._inbox.next(LEASE_MS / 1000) is None:
-                raise StoreError("Redis did not confirm a subscription.")
+        with self._store.errors():
             await self._store.redis.eval(_TAKE_LEASE, 1, node_key(self.name), LEASE_MS)
 
     async def run(self) -> None:
@@ -152,8 +155,7 @@ class Relay:
             batches, self._batches = self._batches, {}
             pipeline = self._store.redis.pipeline(transaction=False)
             for node, batch in batches.items():
-                data = _BATCH.dump_json(batch, exclude_defaults=True)
-                pipeline.execute_command(self._store.client.PUBLISH, node_key(node), data)
+                self._store.post(pipeline, node, _BATCH.dump_json(batch, exclude_defaults=True))
             with self._store.errors():
                 await pipeline.execute()
 
@@ -180,7 +182,7 @@ class Relay:
             names = list(self._peers)
             pipeline = self._store.redis.pipeline(transaction=False).pexpire(node_key(self.name), LEASE_MS)
             # After a failover or a move of its slot, a subscription can be deaf with no sign of it.
-            pipeline.execute_command(self._store.client.PUBLISH, node_key(self.name), "")
+            self._store.post(pipeline, self.name, b"")
             for name in names:
                 pipeline.exists(node_key(name))
             with self._store.errors():

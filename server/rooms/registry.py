@@ -1,7 +1,8 @@
 """The rooms that a node owns during one unbroken connection to its store.
 
 Any failure of the store ends the registry, and every room with it. That is the only way of recovering: links
-then find their rooms again, and rooms are loaded as they were last stored.
+then find their rooms again, and rooms are loaded as they were last stored. The exception is one primary of
+a Redis Cluster, whose rooms alone are dropped, and whose guests wait.
 """
 
 import asyncio
@@ -27,7 +28,7 @@ from buzzroom.server.runtime.work import Visitor, WorkBudget
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.link import NO_SUCH_ROOM, SocketLink
 from buzzroom.server.sockets.ports import Link, RoomPort
-from buzzroom.server.stores import Claim, Store
+from buzzroom.server.stores import Claim, PrimaryDown, Store
 from buzzroom.server.stores.watch import StoreWatch
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 TIDY_EVERY_S = 1.0
 # This keeps a room that fails on every load from taking the node with it.
 FAULT_PAUSE_S = 1.0
+PRIMARY_RETRY_S = 0.25
 MOST_COMMITS_AT_ONCE = 256
 # A transaction costs more than the rooms in it, so a busy node makes one for each timer slot.
 BUSY_ROOMS = 200
@@ -75,7 +77,7 @@ class RoomRegistry:
 
     async def load(self, code: str) -> Runner | None:
         """The room's runner, if the room is or can become this node's."""
-        with suppress(Refusal):
+        with suppress(Refusal, PrimaryDown):
             if isinstance(room := await self._find(code), Runner):
                 return room
         return None
@@ -95,7 +97,11 @@ class RoomRegistry:
         async def fetch() -> None:
             async with self._limits.queue("deals", visitor, at_once=1):
                 await self.work.turn(visitor)
-                stored = await self._store.get_deck(runner.code, deck_id)
+                try:
+                    stored = await self._store.get_deck(runner.code, deck_id)
+                except PrimaryDown:
+                    self.drop(runner)
+                    return
                 await self.work.turn(visitor)
                 with self.work.metered(visitor):
                     deck = Deck.model_validate_json(stored) if stored else None
@@ -158,10 +164,19 @@ class RoomRegistry:
             if stored:
                 runner.end_commit()
             else:
-                log.info("Room %s has another owner, or has expired", runner.code)
+                log.info("Room %s has another owner, has expired, or is out of reach", runner.code)
                 self.drop(runner)
 
     async def _route(self, link: SocketLink) -> None:
+        while link.needs_room:
+            try:
+                await self._try_route(link)
+                return
+            except PrimaryDown:
+                link.wait()
+            await asyncio.sleep(PRIMARY_RETRY_S)
+
+    async def _try_route(self, link: SocketLink) -> None:
         if link.is_proven:
             await self._bind(link)
             return
@@ -206,7 +221,7 @@ class RoomRegistry:
                 return self._run(claim)
             except Refusal:
                 # Another node, or a newer release, may be able to open it.
-                await self._store.release(code, claim.epoch)
+                await self._store.release(code, claim.epoch, is_unreadable=True)
                 raise
         if claim and self.relay:
             return self.relay.room(claim.node, code)

@@ -65,11 +65,11 @@ def own_address(settings: ServerSettings, port: int) -> str:
 
 def is_this_machine(host: str | None) -> bool:
     try:
-        return (
-            host == "localhost" or (address := ip_address(host or "")).is_loopback or address.is_unspecified
-        )
+        address = ip_address(host or "")
     except ValueError:
-        return False
+        return host == "localhost"
+    plain = getattr(address, "ipv4_mapped", None) or address
+    return plain.is_loopback or plain.is_unspecified
 
 
 def is_on_home_network(url: str) -> bool:

@@ -11,6 +11,7 @@ from buzzroom.server.admin.console import Nodes, Outcome, Rooms
 from buzzroom.server.admin.orders import NodeStatus
 from buzzroom.server.admin.rooms import RoomDetails
 from buzzroom.server.limits import matches, over_limit
+from buzzroom.server.proxies import ban_of_proxy, is_forwarded
 from buzzroom.server.rooms.codes import read_code
 from buzzroom.server.routes.dependencies import Key, ThisConsole, ThisNode, json_body, read_json, visitor_of
 from buzzroom.server.routes.pages import page
@@ -131,6 +132,13 @@ async def list_bans(console: ThisConsole) -> Bans:
 @router.post("/bans", openapi_extra=json_body(NewBan))
 async def ban(request: Request, node: ThisNode, console: ThisConsole, operator: Operator) -> BanOutcome:
     address = _as_counted(node, (await read_json(request, node, NewBan)).address)
+    # The operator's own request shows that this is a proxy, even if its address is a public one.
+    if (
+        address == operator
+        and request.scope["client"] is request.scope["peer"]
+        and is_forwarded(request.scope)
+    ):
+        raise Refusal("not_allowed", ban_of_proxy(address))
     outcome = await console.set_ban(address, True)
     log_event("admin_ban", operator=operator, address=address)
     return BanOutcome(address=address, **outcome.model_dump())

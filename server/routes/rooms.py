@@ -126,13 +126,13 @@ async def find_table(
         raise Refusal("no_such_game", f"Quick play offers: {', '.join(quick_play.GAMES)}.")
 
     async def open_table() -> str:
-        console.agent.check_takes_rooms()
         node.check_takes_rooms()
         await node.limits.create_room(visitor)
         return (await node.create_room(game, auto_host.SETTINGS, public=True))[0]
 
+    console.agent.check_takes_rooms()
     await node.limits.quick_play(visitor)
-    return {"code": await node.quick_play.seat(game, open_table)}
+    return {"code": await node.quick_play.seat(game, visitor.address, open_table)}
 
 
 @router.get("/api/rooms/{code}", response_model=FoundRoom, response_model_exclude_unset=True)

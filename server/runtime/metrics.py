@@ -27,4 +27,6 @@ TAKEOVERS = Counter("buzzroom_takeovers", "Rooms loaded after their owner went w
 STALLS = Counter("buzzroom_stalls", "Times that the server stood still for long enough to void races.")
 SLOWED = Counter("buzzroom_slowed", "Inputs, reads and requests that waited because they were over budget.")
 STORE_FULLNESS = Gauge("buzzroom_store_fullness", "The share of the store's budget that is in use.")
+NO_SPARE_COPY = Gauge("buzzroom_no_spare_copy", "1 while a Redis primary has no replica that answers.")
+PRIMARIES_DOWN = Gauge("buzzroom_primaries_down", "Primaries of a Redis Cluster that this node cannot reach.")
 REFUSALS = Counter("buzzroom_refusals", "Requests and sockets refused by a limit.", ["code"])

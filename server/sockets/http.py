@@ -7,14 +7,16 @@ from collections import Counter
 from http import HTTPStatus
 from typing import Any
 
+import httptools
 from uvicorn.middleware.proxy_headers import _TrustedHosts
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from buzzroom.engine.messages.base import encode
 from buzzroom.engine.messages.events import error_for
 from buzzroom.server.limits import Limits, over_limit
+from buzzroom.server.proxies import trusted_networks
 from buzzroom.server.runtime.work import Visitor, WorkBudget
-from buzzroom.server.settings import ServerSettings, comma_list
+from buzzroom.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,7 @@ class UnfinishedRequests:
 
     def __init__(self, settings: ServerSettings, limits: Limits) -> None:
         self._settings, self._limits = settings, limits
-        self._proxies = _TrustedHosts(comma_list(settings.trusted_proxies))
+        self._proxies = _TrustedHosts(trusted_networks(settings))
         self._counts: Counter[str] = Counter()
         self._logged_s = -float(LOG_EVERY_S)
 
@@ -101,7 +103,7 @@ class HttpUntilUpgrade(HttpToolsProtocol):
                 return
             piece = data[start : start + _SLICE_BYTES]
             self._head_bytes += len(piece)
-            super().data_received(piece)
+            self._feed(piece)
             if self._is_done:
                 return
             if self._head_bytes > MOST_HEAD_BYTES or len(self.headers or ()) > MOST_HEADERS:
@@ -109,6 +111,31 @@ class HttpUntilUpgrade(HttpToolsProtocol):
                 self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large", message)
             elif len(self.pipeline) > MOST_PIPELINED:
                 self._refuse(HTTPStatus.TOO_MANY_REQUESTS, "rate_limited", "Wait for each answer.")
+
+    def _feed(self, piece: bytes) -> None:
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(piece)
+        except httptools.HttpParserError:
+            self.send_400_response("Invalid HTTP request received.")
+        except httptools.HttpParserUpgrade as upgrade:
+            if self._get_upgrade() == b"websocket":
+                self.handle_websocket_upgrade()
+            elif self._should_upgrade():
+                self._feed(self._without_upgrade() + piece[upgrade.args[0] :])
+
+    def _should_upgrade(self) -> bool:
+        """uvicorn starts no route for such a request."""
+        return self._get_upgrade() is not None
+
+    def _without_upgrade(self) -> bytes:
+        """The parser skips the body after any offer to upgrade, such as Java's `h2c`, so it starts again."""
+        version = self.parser.get_http_version().encode()
+        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+        return b"\r\n".join([*lines, b"", b""])
 
     def on_message_begin(self) -> None:
         super().on_message_begin()

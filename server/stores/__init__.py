@@ -14,6 +14,10 @@ class StoreError(Exception):
     """The store cannot be used just now. The text is for the operator, and says what to do."""
 
 
+class PrimaryDown(StoreError):
+    """One primary of a Redis Cluster cannot be used. What the others hold is not affected."""
+
+
 class Claim(NamedTuple):
     """The right to write a room. It lasts until someone claims the room with a higher epoch."""
 
@@ -53,6 +57,10 @@ class Store(Protocol):
     SPACE_ADVICE: str
     """What the operator can do when it runs low."""
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the operator should mend, although the store can be used."""
+
     async def open(self) -> None:
         """Connects, or checks again after a failure that the store can be written."""
 
@@ -74,12 +82,13 @@ class Store(Protocol):
 
     async def claim(self, code: str, node: str) -> Claim | Elsewhere | None: ...
 
-    async def release(self, code: str, epoch: int) -> None: ...
+    async def release(self, code: str, epoch: int, is_unreadable: bool = False) -> None: ...
 
     async def commit(self, commits: list[Commit], ttl_s: float) -> list[bool]:
         """Applies each commit whole if its epoch is the room's and its `seq` is the next.
 
-        False means that it was fenced off. A repeat of the last commit is true, and changes nothing.
+        False means that it was fenced off, or that its primary is down: either way, load the room again.
+        A repeat of the last commit is true, and changes nothing.
         """
 
     def journal(self, code: str, start: int, stop: int) -> AsyncIterator[list[bytes]]:

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.server.runtime.allowance import Allowance
 from buzzroom.server.runtime.clock import Clock
-from buzzroom.server.stores.redis import EVEN_IF_FULL, RedisStore, node_key
+from buzzroom.server.stores import PrimaryDown
+from buzzroom.server.stores.redis import RedisStore
+from buzzroom.server.stores.redis_primaries import EVEN_IF_FULL
 
 _ROOMS = "buzzroom:{limits}:rooms"
 _SWEEPER = "buzzroom:{limits}:sweeper"
@@ -60,8 +62,6 @@ class Ledger:
     """One node's own counts, which are all there are unless it is in a cluster."""
 
     def __init__(self, clock: Clock) -> None:
-        self.node = ""
-        """This node's name in its cluster, while it has one."""
         self._clock = clock
         self._allowances: dict[str, Allowance] = {}
         self._rooms = 0
@@ -108,33 +108,41 @@ class Ledger:
 
 
 class RedisLedger(Ledger):
+    """While the primary that holds a count is down, each node keeps that count for itself."""
+
     def __init__(self, clock: Clock, store: RedisStore) -> None:
         super().__init__(clock)
         self._store = store
 
     async def spend(self, key: str, rate: Rate) -> bool:
-        return await self._move(key, rate, rate.period_us // rate.most)
+        with suppress(PrimaryDown):
+            return await self._move(key, rate, rate.period_us // rate.most)
+        return await super().spend(key, rate)
 
     async def refund(self, key: str, rate: Rate) -> None:
-        await self._move(key, rate, -(rate.period_us // rate.most))
+        await super().refund(key, rate)
+        with suppress(PrimaryDown):
+            await self._move(key, rate, -(rate.period_us // rate.most))
 
     async def note_sockets(self, address: str, count: int) -> int:
-        if not self.node:
+        if not self._store.node:
             return 0
         redis, key, elsewhere = self._store.redis, f"buzzroom:limit:sockets:{address}", 0
-        with self._store.errors():
-            others = await redis.eval(_NOTE_SOCKETS, 1, key, self.node, count, _SOCKETS_TTL_S)
+        with self._store.errors(key):
+            others = await redis.eval(_NOTE_SOCKETS, 1, key, self._store.node, count, _SOCKETS_TTL_S)
             for node, sockets in zip(others[::2], others[1::2], strict=True):
                 # A dead node's guests are coming back, and must not be counted twice.
-                if await redis.exists(node_key(node.decode())):
+                if await self._store.is_alive(node.decode()):
                     elsewhere += int(sockets)
                 else:
                     await redis.hdel(key, node)
         return elsewhere
 
     async def add_rooms(self, count: int) -> int:
-        with self._store.errors():
-            return int(await self._store.redis.eval(_COUNT_ROOMS, 1, _ROOMS, "INCRBY", count))
+        with suppress(PrimaryDown), self._store.errors(_ROOMS):
+            self._rooms = int(await self._store.redis.eval(_COUNT_ROOMS, 1, _ROOMS, "INCRBY", count))
+            return self._rooms
+        return await super().add_rooms(count)
 
     async def set_rooms(self, count: int) -> None:
         with self._store.errors():
@@ -158,7 +166,5 @@ class RedisLedger(Ledger):
             return bool(await self._store.redis.eval(_TAKE_TURN, 1, _SWEEPER, max(round(900 * every_s), 1)))
 
     async def _move(self, key: str, rate: Rate, by_us: int) -> bool:
-        with self._store.errors():
-            return bool(
-                await self._store.redis.eval(_SPEND, 1, f"buzzroom:limit:{key}", by_us, rate.period_us)
-            )
+        with self._store.errors(key := f"buzzroom:limit:{key}"):
+            return bool(await self._store.redis.eval(_SPEND, 1, key, by_us, rate.period_us))

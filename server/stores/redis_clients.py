@@ -4,16 +4,27 @@ None of them retries. The node starts over after any failure, and a retried publ
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.cluster import ClusterNode, RedisCluster
+from redis.asyncio.cluster import ClusterNode, PipelineCommand, RedisCluster
 from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.asyncio.sentinel import Sentinel, SentinelConnectionPool
 from redis.backoff import NoBackoff
-from redis.exceptions import ConnectionError, RedisError
+from redis.exceptions import (
+    AskError,
+    AuthenticationError,
+    ClusterError,
+    ConnectionError,
+    MovedError,
+    RedisClusterException,
+    RedisError,
+    TimeoutError,
+    TryAgainError,
+)
 
 from buzzroom.server.redis_address import RedisAddress
 
@@ -22,6 +33,18 @@ MOST_AT_ONCE = 64
 ASK_SENTINELS_EVERY_S = 0.25
 _TIMEOUTS: dict[str, Any] = {"socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
 _QUEUE: dict[str, Any] = {"max_connections": MOST_AT_ONCE, "timeout": 4 * TIMEOUT_S}
+FAILURES = (RedisError, RedisClusterException, OSError)
+_MOST_REDIRECTS = 16
+_SLOT_MOVING_S = 0.05
+_SPARE_KEYS = 5000
+# Sentinels and primaries ping once a second, and a replica is given up after two.
+_HEARD_WITHIN_MS = 1900
+
+Command = tuple[Any, ...]
+
+
+class Primary(NamedTuple):
+    name: str
 
 
 class Heard(NamedTuple):
@@ -46,8 +69,23 @@ class Subscription:
         await self._pubsub.aclose()
 
 
+class Mailbox:
+    """A list that stands in for a subscription, which a full Redis refuses. Others push, and this pops."""
+
+    def __init__(self, redis: Any, key: str) -> None:
+        self._redis, self._key = redis, key
+
+    async def next(self, within_s: float) -> Heard | None:
+        popped = await self._redis.blpop([self._key], within_s)
+        return Heard(self._key, popped[1]) if popped else None
+
+    async def aclose(self) -> None:
+        pass
+
+
 class SingleClient:
     PUBLISH = "PUBLISH"
+    FAILS_OVER = False
 
     def __init__(self, redis: Any, database: int) -> None:
         self.redis, self.database = redis, database
@@ -65,9 +103,41 @@ class SingleClient:
         """Raises `RedisError` once it learns of a failure that no command would show."""
         await asyncio.Event().wait()
 
-    async def memories(self) -> list[dict[str, Any]]:
-        """`INFO memory` of each primary."""
-        return [await self.redis.info("memory")]
+    def primaries(self) -> list[Primary]:
+        return [Primary("")]
+
+    def primary_of(self, key: str) -> Primary:
+        return self.primaries()[0]
+
+    def key_on(self, primary: Primary) -> str:
+        """A spare key that this primary holds."""
+        return "buzzroom:probe"
+
+    def is_partial(self, failure: BaseException) -> bool:
+        """Whether other primaries may be well despite it."""
+        return False
+
+    async def info(self, primary: Primary, *sections: str) -> list[dict[str, Any]]:
+        return [await self.redis.info(section) for section in sections]
+
+    async def send(self, primary: Primary, commands: list[Command]) -> list[Any]:
+        """In one round trip, on one connection. An error is returned as its command's answer."""
+        pipeline = self.redis.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return list(await pipeline.execute(raise_on_error=False))
+
+    async def check_will_stay(self, primary: Primary) -> None:
+        """Raises if its replicas may be silent because it is cut off, and one of them is to replace it."""
+
+    async def follow(
+        self,
+        error: Exception,
+        script: tuple[str, Command],
+        write: Callable[[Primary, list[Command]], Awaitable[list[Any]]],
+    ) -> Any:
+        """If the error only says that the key has moved, writes it there. Returns the last answer."""
+        return error
 
     async def close(self) -> None:
         await self.redis.aclose()
@@ -78,6 +148,8 @@ class _QueueingSentinelPool(SentinelConnectionPool, BlockingConnectionPool):  # 
 
 
 class SentinelClient(SingleClient):
+    FAILS_OVER = True
+
     def __init__(self, address: RedisAddress) -> None:
         options = _options(address)
         tls = {name: value for name, value in options.items() if name.startswith("ssl")}
@@ -88,11 +160,27 @@ class SentinelClient(SingleClient):
             address.service, connection_pool_class=_QueueingSentinelPool, **_QUEUE | options
         )
         super().__init__(redis, options.get("db", 0))
+        self._service = address.service
         self._primary: object = None
 
     async def start_afresh(self) -> None:
         self._primary = await self.redis.connection_pool.get_master_address()
         await super().start_afresh()
+
+    def primaries(self) -> list[Primary]:
+        return [Primary(str(self._primary))]
+
+    async def check_will_stay(self, primary: Primary) -> None:
+        for sentinel in self._sentinel.sentinels:
+            with suppress(RedisError):
+                state = (await sentinel.sentinel_masters()).get(self._service)
+                if state is None:
+                    continue
+                is_ours = str((state["ip"], state["port"])) == primary.name
+                is_heard = state["last-ok-ping-reply"] < _HEARD_WITHIN_MS
+                if is_ours and is_heard and "failover_in_progress" not in state["flags"]:
+                    return
+        raise ConnectionError("neither a replica nor a Sentinel vouches for the primary")
 
     async def watch(self) -> None:
         """A primary that was replaced goes on taking writes for some seconds, and then throws them away."""
@@ -116,19 +204,22 @@ class _QueueingCluster(RedisCluster):
         # The spare connections are for pipelines and subscriptions, which do not queue.
         options.setdefault("max_connections", 2 * MOST_AT_ONCE)
         super().__init__(**options)
-        self._turns = asyncio.Semaphore(MOST_AT_ONCE)
+        self.turns = asyncio.Semaphore(MOST_AT_ONCE)
 
     async def execute_command(self, *arguments: Any, **options: Any) -> Any:
-        async with self._turns:
+        async with self.turns:
             return await super().execute_command(*arguments, **options)
 
 
 class ClusterClient(SingleClient):
     PUBLISH = "SPUBLISH"
+    FAILS_OVER = True
 
     def __init__(self, address: RedisAddress) -> None:
         seeds = [ClusterNode(host, port) for host, port in address.hosts]
-        super().__init__(_QueueingCluster(startup_nodes=seeds, **_options(address)), database=0)
+        # By default redis-py forgets its seeds, and is lost for good once every address has changed.
+        cluster = _QueueingCluster(startup_nodes=seeds, dynamic_startup_nodes=False, **_options(address))
+        super().__init__(cluster, database=0)
 
     def subscription(self) -> Subscription:
         return Subscription(self.redis.pubsub(), is_sharded=True)
@@ -138,9 +229,71 @@ class ClusterClient(SingleClient):
         for node in self.redis.get_nodes():
             await node.disconnect_free_connections()
 
-    async def memories(self) -> list[dict[str, Any]]:
-        asked = (self.redis.info("memory", target_nodes=node) for node in self.redis.get_primaries())
-        return list(await asyncio.gather(*asked))
+    def primaries(self) -> list[Primary]:
+        return [Primary(node.name) for node in self.redis.get_primaries()]
+
+    def primary_of(self, key: str) -> Primary:
+        return Primary(self.redis.get_node_from_key(key).name)
+
+    def key_on(self, primary: Primary) -> str:
+        keys = (f"buzzroom:probe:{number}" for number in range(_SPARE_KEYS))
+        # A primary whose last slot has just moved away refuses any key.
+        return next((key for key in keys if self.primary_of(key) == primary), "buzzroom:probe")
+
+    def is_partial(self, failure: BaseException) -> bool:
+        is_away = isinstance(failure, ConnectionError | TimeoutError | ClusterError | OSError)
+        return is_away and not isinstance(failure, AuthenticationError)
+
+    async def info(self, primary: Primary, *sections: str) -> list[dict[str, Any]]:
+        return [await self.redis.info(section, target_nodes=self._node(primary)) for section in sections]
+
+    async def send(self, primary: Primary, commands: list[Command]) -> list[Any]:
+        # redis-py's own pipeline would resend a redirected write on another connection, with no `WAIT`.
+        queued = [PipelineCommand(place, *command) for place, command in enumerate(commands)]
+        async with self.redis.turns:
+            await self._node(primary).execute_pipeline(queued)
+        return [command.result for command in queued]
+
+    async def follow(
+        self,
+        error: Exception,
+        script: tuple[str, Command],
+        write: Callable[[Primary, list[Command]], Awaitable[list[Any]]],
+    ) -> Any:
+        answer: Any = error
+        key, command = script
+        for _ in range(_MOST_REDIRECTS):
+            if isinstance(answer, MovedError):
+                await self.redis.nodes_manager.move_slot(answer)
+                (answer,) = await write(self.primary_of(key), [command])
+            elif isinstance(answer, AskError):
+                _, answer = await write(self._importer(answer), [("ASKING",), command])
+            elif isinstance(answer, TryAgainError):
+                await asyncio.sleep(_SLOT_MOVING_S)
+                (answer,) = await write(self.primary_of(key), [command])
+            else:
+                break
+        return answer
+
+    async def check_will_stay(self, primary: Primary) -> None:
+        node = self._node(primary)
+        seconds, micros = await self.redis.time(target_nodes=node)
+        known = (await self.redis.execute_command("CLUSTER NODES", target_nodes=node)).values()
+        voters = [each for each in known if "master" in each["flags"] and "myself" not in each["flags"]]
+        since_ms = seconds * 1000 + micros // 1000 - _HEARD_WITHIN_MS
+        if voters and not any(int(voter["last_pong_rcvd"]) > since_ms for voter in voters):
+            raise ConnectionError(f"{primary.name} hears neither its replicas nor the other primaries")
+
+    def _importer(self, redirect: AskError) -> Primary:
+        """A primary that is importing its first slot is not on the map of slots yet."""
+        nodes = self.redis.nodes_manager
+        node = ClusterNode(redirect.host, redirect.port, **nodes.connection_kwargs)
+        return Primary(nodes.nodes_cache.setdefault(node.name, node).name)
+
+    def _node(self, primary: Primary) -> Any:
+        if node := self.redis.get_node(node_name=primary.name):
+            return node
+        raise ConnectionError(f"{primary.name} has left the cluster")
 
 
 def client_for(address: RedisAddress) -> SingleClient:

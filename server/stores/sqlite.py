@@ -7,6 +7,7 @@ The loop never waits inside SQLite for a lock.
 
 import asyncio
 import errno
+import logging
 import os
 import shutil
 import time
@@ -20,6 +21,8 @@ import apsw
 
 from buzzroom.server.runtime.logs import log_event
 from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Claim, Commit, StoreError
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -39,6 +42,7 @@ WATCHED_DISK_BYTES = 320 * 2**20
 SHRINK_AT_FREE_SHARE = 0.5
 _SHRINK_PAGES = 64
 _PAGE_BYTES = 4096
+_USES_NO_LOG = b"\1\1"
 
 # A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
 # because an index by room would cost every commit another page.
@@ -99,6 +103,10 @@ class SqliteStore:
         self._connections: tuple[apsw.Connection, apsw.Connection] | None = None
         self._writable = asyncio.Event()
         self._writable.set()
+
+    @property
+    def warnings(self) -> list[str]:
+        return []
 
     async def open(self) -> None:
         with self._errors():
@@ -187,7 +195,7 @@ class SqliteStore:
             db.execute("UPDATE rooms SET epoch = epoch + 1, owned = 1 WHERE code = ?", (code,))
             return Claim(row[0], row[1], stored, bool(row[2]), await self.results(code))
 
-    async def release(self, code: str, epoch: int) -> None:
+    async def release(self, code: str, epoch: int, is_unreadable: bool = False) -> None:
         async with self._writing() as db:
             db.execute("UPDATE rooms SET owned = 0 WHERE code = ? AND epoch = ?", (code, epoch))
 
@@ -283,6 +291,7 @@ class SqliteStore:
     def _connect(self) -> tuple[apsw.Connection, apsw.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         if self.path.exists():
+            self._set_foreign_log_aside()
             self._inspect()
         near, far = apsw.Connection(str(self.path)), apsw.Connection(str(self.path))
         near.set_busy_timeout(LOCK_PATIENCE_MS)
@@ -291,10 +300,21 @@ class SqliteStore:
             db.set_busy_timeout(LOCK_PATIENCE_MS)
             db.pragma("journal_mode", "WAL")
             db.pragma("synchronous", "NORMAL")
+            # On macOS, a plain flush stops at the drive's own cache.
+            db.pragma("checkpoint_fullfsync", True)
             db.pragma("wal_autocheckpoint", 0)
         near.execute(_SCHEMA)
         near.set_busy_timeout(0)
         return near, far
+
+    def _set_foreign_log_aside(self) -> None:
+        """A backup has no log. One beside it is the replaced file's, and would undo or damage the backup."""
+        log_path = self.path.with_name(f"{self.path.name}-wal")
+        with self.path.open("rb") as file:
+            is_backup = file.read(20)[18:] == _USES_NO_LOG
+        if is_backup and log_path.exists():
+            kept = log_path.replace(log_path.with_name(f"replaced-{time.time_ns()}-wal"))
+            log.warning("%s has been replaced. The former file's log is now %s.", self.path, kept.name)
 
     def _inspect(self) -> None:
         """Looks at an existing file without the means to change it."""

@@ -49,7 +49,7 @@ class StoreWatch:
             troubles.append(f"The store is {state}, so {stopped} have stopped. {self._store.SPACE_ADVICE}")
         if self.is_slow:
             troubles.append(f"The store is slow: it takes over {SLOW_US // MS} ms to answer, and play waits.")
-        return troubles
+        return troubles + self._store.warnings
 
     async def look(self) -> None:
         began_us = self._clock.now_us()

@@ -35,7 +35,7 @@ async def test_twenty_visitors_at_once_fill_four_tables_and_a_freed_seat_is_foun
 
     async def is_listed(people):
         async with nodes[0].quick_play._tables() as (tables, _):
-            return sorted(len(table.people) for table in tables.values() if not table.promises_us) == people
+            return sorted(len(table.people) for table in tables.values() if not table.promises) == people
 
     with running_redis() if count > 1 else nullcontext() as redis:
         async with AsyncExitStack() as stack:

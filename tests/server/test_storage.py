@@ -22,6 +22,13 @@ HOUR = 3600
 CAPER = {"game": "caper"}
 
 
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """These tests are about space, so a busy machine must not run a lease or a reader out of time."""
+    monkeypatch.setattr("buzzroom.server.cluster.relay.LEASE_MS", 600_000)
+    monkeypatch.setattr("buzzroom.server.decks.apart.TIMEOUT_SECONDS", 600)
+
+
 async def status_of(url, method, path, **options):
     return (await request(method, f"{url}{path}", **options)).status_code
 

@@ -134,8 +134,3 @@ def running_redis():
         with Process([program("redis-server"), *flags], port, folder, _answers_ping).running() as server:
             server.url = f"redis://127.0.0.1:{port}"
             yield server
-
-
-def raced_or_gave_up(done, said):
-    """In real time, the fairness bench rightly refuses to give figures on a machine that is too busy."""
-    return (done.returncode, True) in ((0, said in str(done.stdout)), (2, "too busy" in str(done.stderr)))
