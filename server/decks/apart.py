@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,9 @@ from threading import BoundedSemaphore
 from buzzroom.server.decks.reading import DeckError, Remark
 from buzzroom.server.decks.vocabulary import Kind
 
-TIMEOUT_SECONDS = 20.0
+# The reader gives way to everything else, so on a busy machine a small deck can take long by the clock.
+CPU_SECONDS = 20.0
+TIMEOUT_SECONDS = 120.0
 MAX_RUNNING = 2
 MAX_PENDING = 16
 REFUSED_EXIT_CODE = 65
@@ -19,10 +22,12 @@ REFUSED_EXIT_CODE = 65
 if sys.platform == "win32":
     _FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
     _STEP_BACK = ""
+    _OUT_OF_CPU = None
 else:
     _FLAGS = 0
     # Before the imports, which are most of the work for an ordinary deck.
-    _STEP_BACK = "import os; os.nice(10); "
+    _STEP_BACK = f"import os, signal; os.nice(10); signal.setitimer(signal.ITIMER_PROF, {CPU_SECONDS}); "
+    _OUT_OF_CPU = -signal.SIGPROF
 
 # -P keeps the working directory off the import path.
 _COMMAND = (sys.executable, "-P", "-c", f"{_STEP_BACK}from buzzroom.server.decks.worker import main; main()")
@@ -62,6 +67,8 @@ def _run_worker(task: str, data: bytes, option: str | None, language: str) -> by
     except OSError as error:
         _log.exception("The deck reader did not start")
         raise DeckError(Remark("busy").words(language)) from error
+    if done.returncode == _OUT_OF_CPU:
+        raise DeckError(Remark("slow").words(language))
     if done.returncode == REFUSED_EXIT_CODE:
         raise DeckError(*json.loads(done.stdout))
     if done.returncode != 0:

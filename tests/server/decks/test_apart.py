@@ -31,6 +31,13 @@ async def test_a_reader_that_crashes_becomes_a_refusal(monkeypatch: pytest.Monke
         await imported(b"twist: wet")
 
 
+async def test_a_reader_is_stopped_once_it_has_used_its_share_of_the_processor(monkeypatch):
+    *python, code = apart._COMMAND
+    monkeypatch.setattr(apart, "_COMMAND", (*python, code.replace(str(apart.CPU_SECONDS), "0.001")))
+    with pytest.raises(DeckError, match="too long"):
+        await imported(b"twist: wet")
+
+
 async def test_stuck_readers_are_stopped_and_the_queue_is_bounded(monkeypatch: pytest.MonkeyPatch) -> None:
     with monkeypatch.context() as patch:
         patch.setattr(apart, "_COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
