@@ -24,7 +24,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (serve, simulate, load, fairness, replay, new_game, backup, restore):
-    app.command()(command)
+    # `load` refuses stray words itself, without repeating them.
+    app.command(context_settings={"allow_extra_args": command is load})(command)
 app.add_typer(deck.app, name="deck")
 app.add_typer(admin.app, name="admin")
 

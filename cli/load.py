@@ -1,21 +1,27 @@
 """`buzzroom load`: play many real games against a server, and report how it kept up."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+from urllib.parse import urlsplit
 
 import typer
 
 if TYPE_CHECKING:
     from buzzroom.client.load.report import Report
     from buzzroom.client.load.scenario import Scenario
+    from buzzroom.client.load.switchboard import Switchboard
 
 ROOMS_A_SECOND = 50
 SEATS = {"caper": (3, 6), "showdown": (3, 12), "buzzer": (2, 100)}
 LIMITS = ("key_required", "rate_limited", "too_many_connections")
 KEY_HINT = "Pass the server's operator key with --key, or run the server with --testing."
+MISSED_THRESHOLD, CANNOT_RUN = 1, 2
+# A signal's code is the one that a shell would give.
+CUT_SHORT = {"server_gone": 3, "generator_failed": 3, "interrupted": 130, "terminated": 143}
 
 
 def load(
+    context: typer.Context,
     url: Annotated[
         list[str] | None,
         typer.Option(help="Your server. Repeat it to spread each room's seats over several nodes."),
@@ -70,8 +76,32 @@ def load(
             exists=True, dir_okay=False, help="Make no load, and merge this JSON report. Repeat it."
         ),
     ] = None,
-    max_errors: Annotated[int, typer.Option(min=0, help="Exit with 1 above this many errors.")] = 0,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Compare the run with this earlier JSON report."),
+    ] = None,
+    give_up_after: Annotated[
+        int, typer.Option(min=3, help="Exit with 3 once the server has been silent for this many seconds.")
+    ] = 5,
+    maxima: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--max",
+            metavar="FIGURE=LIMIT",
+            help="Exit with 1 above this, such as p95=50, flip.p99=100 or error_rate=1%. Repeat it.",
+        ),
+    ] = None,
+    max_slowdown: Annotated[
+        float | None,
+        typer.Option(
+            min=0, help="Exit with 1 if slower than --baseline by this percentage, beyond the noise."
+        ),
+    ] = None,
+    max_errors: Annotated[
+        int | None, typer.Option(min=0, help="Exit with 1 above this many errors.", show_default="0")
+    ] = None,
     max_p50_ms: Annotated[float | None, typer.Option(min=0, help="Exit with 1 above this median.")] = None,
+    max_p95_ms: Annotated[float | None, typer.Option(min=0, help="Exit with 1 above this p95.")] = None,
     max_p99_ms: Annotated[float | None, typer.Option(min=0, help="Exit with 1 above this p99.")] = None,
     max_verdict_p99_ms: Annotated[
         float | None, typer.Option(min=0, help="Exit with 1 above this p99 from a first tap to its verdict.")
@@ -79,10 +109,32 @@ def load(
     min_actions: Annotated[int, typer.Option(min=0, help="Exit with 1 below this many actions.")] = 0,
 ) -> None:
     """Play whole games in many rooms against a server of yours, check them, and time every action."""
-    from buzzroom.client.load import page
+    from buzzroom.cli.load_reports import read_report, show_report
+    from buzzroom.client.load.baseline import caveats, compare
     from buzzroom.client.load.playbook import BUILT_IN, BadPlaybook, read_playbook
     from buzzroom.client.load.scenario import Scenario, Step
+    from buzzroom.client.load.secrecy import hide_secrets
+    from buzzroom.client.load.switchboard import Switchboard
+    from buzzroom.client.load.thresholds import VERDICT, Gate, Threshold
 
+    # The parser's own refusal would repeat the words, which may be a URL or half of a key.
+    if context.args:
+        raise typer.BadParameter("a value has no flag before it. Give the server with --url.")
+    _check_access(url or [], key)
+    if max_slowdown is not None and not baseline:
+        raise typer.BadParameter("it needs a --baseline to compare with.", param_hint="--max-slowdown")
+    earlier = read_report(baseline, "--baseline") if baseline else None
+    try:
+        thresholds = [Threshold.parse(text) for text in maxima or ()]
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.", param_hint="--max") from None
+    for move, figure, most_ms in (
+        (None, "p50", max_p50_ms),
+        (None, "p95", max_p95_ms),
+        (None, "p99", max_p99_ms),
+        (VERDICT, "p99", max_verdict_p99_ms),
+    ):
+        thresholds += [] if most_ms is None else [Threshold(move, figure, most_ms)]
     if html and not html.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {html.parent}.", param_hint="--html")
     if bool(url) == bool(merge):
@@ -99,7 +151,7 @@ def load(
         playbook = read_playbook(file) if file else None
         steps = tuple(map(Step.parse, stage or ())) or (playbook.steps if playbook and not has_size else ())
     except BadPlaybook as error:
-        raise typer.BadParameter(str(error), param_hint="--scenario") from None
+        raise typer.BadParameter(hide_secrets(str(error), url or (), key), param_hint="--scenario") from None
     except ValueError as error:
         raise typer.BadParameter(f"{error}.", param_hint="--stage") from None
     rooms = max(step.rooms for step in steps) if steps else rooms or 10
@@ -130,73 +182,79 @@ def load(
         keep_rooms=keep_rooms,
         file=file,
         settings=playbook.settings if playbook else {},
+        give_up_after_s=give_up_after,
     )
-    report = _merged(merge) if merge else _run(wanted)
-    report.failures = report.breaches(max_errors, max_p50_ms, max_p99_ms, min_actions, max_verdict_p99_ms)
-    _show(report, as_json)
-    if html:
-        html.write_text(page.render(report), encoding="utf-8")
-    if report.failures:
-        raise typer.Exit(1)
+    board = Switchboard(wanted.workers)
+    with board.taking_signals():
+        report = _merged(merge) if merge else _run(wanted, board)
+        if earlier:
+            report.comparison = compare(report, earlier)
+            report.warnings += caveats(report, earlier)
+        report.failures = Gate(thresholds, max_errors, min_actions, max_slowdown).breaches(report)
+        show_report(report, as_json)
+        if html:
+            _write_page(report, html)
+    raise typer.Exit(CUT_SHORT.get(report.ending, MISSED_THRESHOLD if report.failures else 0))
 
 
-def _run(scenario: "Scenario") -> "Report":
-    from buzzroom.client import Refused
-    from buzzroom.client.load.report import Second
-    from buzzroom.client.load.run import run_load
-
-    def show(second: Second) -> None:
-        p99 = "-" if second.p99_ms is None else f"{second.p99_ms:.1f}"
-        typer.echo(
-            f"{second.at_s:5.0f} s {second.stage:<6} {second.connections:6,} connections "
-            f"{second.counts.get('actions', 0):6,} actions  p99 {p99:>6} ms {second.errors:4,} errors",
-            err=True,
+def _check_access(urls: list[str], key: str | None) -> None:
+    """No refusal repeats what was given, since a mistyped URL may have its password anywhere."""
+    if not all(map(_is_server_address, urls)):
+        said = (
+            "write it as http://HOST:PORT or https://NAME:PASSWORD@HOST/PATH, with no ? or #. "
+            "In a password, write / as %2F, ? as %3F and # as %23."
         )
+        raise typer.BadParameter(said, param_hint="--url")
+    if key and not (key.isascii() and key.isprintable() and key == key.strip()):
+        said = "a key has only ASCII letters, digits and punctuation, and no space or line break at its ends."
+        raise typer.BadParameter(said, param_hint="--key")
+
+
+def _is_server_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return is_whole and url.isprintable() and not ("@" in parts.path or "?" in url or "#" in url)
+
+
+def _run(scenario: "Scenario", board: "Switchboard") -> "Report":
+    from buzzroom.cli.load_reports import show_second
+    from buzzroom.client import Refused
+    from buzzroom.client.load.run import run_load
+    from buzzroom.client.load.secrecy import hide_secrets
 
     try:
-        report = run_load(scenario, show)
+        report = run_load(scenario, show_second, board)
     except (Refused, ConnectionError) as error:
-        limited = isinstance(error, Refused) and error.code in LIMITS
-        typer.echo(f"No room could be opened. {error} {KEY_HINT if limited else ''}".rstrip(), err=True)
-        raise typer.Exit(2) from None
+        hint = KEY_HINT if isinstance(error, Refused) and error.code in LIMITS else ""
+        _give_up(f"No room could be opened. {hide_secrets(str(error), scenario.urls, scenario.key)} {hint}")
     if any(code in report.error_counts for code in LIMITS):
         report.warnings.append(f"The server's limits refused some of the load. {KEY_HINT}")
     return report
 
 
 def _merged(files: list[Path]) -> "Report":
-    import json
-
+    from buzzroom.cli.load_reports import read_report
     from buzzroom.client.load.merge import merge
-    from buzzroom.client.load.report import Report
 
-    reports = []
-    for file in files:
-        try:
-            # Windows PowerShell's `>` writes UTF-16, which this reads too.
-            reports.append(Report.model_validate(json.loads(file.read_bytes())))
-        except ValueError:
-            said = f"{file} is not a report with histograms, as --json prints them."
-            raise typer.BadParameter(said, param_hint="--merge") from None
+    reports = [read_report(file, "--merge") for file in files]
     try:
         return merge(reports)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--merge") from None
 
 
-def _show(report: "Report", as_json: bool) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+def _write_page(report: "Report", file: Path) -> None:
+    from buzzroom.client.load import page
 
-    from buzzroom.client.load import summary
+    try:
+        file.write_text(page.render(report), encoding="utf-8")
+    except OSError as error:
+        _give_up(f"{file} could not be written: {error.strerror}.")
 
-    if as_json:
-        typer.echo(report.model_dump_json(ensure_ascii=True))
-        for line in report.warnings + report.failures:
-            typer.echo(line, err=True)
-    else:
-        table = Table(title=Text(summary.title(report), "italic"), show_header=False)
-        for name, text in summary.rows(report):
-            table.add_row(Text(name), Text(text))
-        Console().print(table)
+
+def _give_up(message: str) -> NoReturn:
+    typer.echo(message.rstrip(), err=True)
+    raise typer.Exit(CANNOT_RUN)

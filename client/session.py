@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from urllib.parse import quote
 
 from buzzroom.client.clock import Alarm, now_us
+from buzzroom.client.credentials import without_credentials
 from buzzroom.client.decoding import decode
 from buzzroom.client.refused import Refused
 from buzzroom.client.room_clock import RoomClock
@@ -76,11 +77,14 @@ class Session:
         """Returns once the room, and its game if one is running, are known."""
         self._keeper = asyncio.create_task(self._keep(await self._enter()))
 
-    async def close(self) -> None:
+    async def close(self, at_once: bool = False) -> None:
+        """`at_once` does not wait for the server to answer the close."""
         if self._keeper:
             self._keeper.cancel()
         self._end(None)
-        if self._wire:
+        if self._wire and at_once:
+            self._wire.abort()
+        elif self._wire:
             await self._wire.close()
 
     def keep_room_clock(self) -> None:
@@ -139,7 +143,8 @@ class Session:
         except ConnectionError:
             raise
         except OSError as error:
-            raise ConnectionError(f"Could not reach {self._url}: {str(error) or 'no answer'}") from error
+            reason = str(error) or "no answer"
+            raise ConnectionError(f"Could not reach {without_credentials(self._url)}: {reason}") from error
         if not self.seated.is_set():
             raise self._refusal() or ConnectionError("The server closed the socket before its welcome.")
         return wire

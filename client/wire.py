@@ -17,6 +17,7 @@ from websockets.http11 import Response
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
+from buzzroom.client.credentials import without_credentials
 from buzzroom.client.refused import Refused
 
 KEY_HEADER = "Buzzroom-Key"
@@ -50,8 +51,8 @@ class Wire(asyncio.Protocol):
         """`via` is a TCP relay to connect to in place of the URL's own host."""
         try:
             uri = parse_uri(url)
-        except (InvalidURI, ValueError) as error:
-            raise ConnectionError(f"Not a server's address: {error}") from None
+        except (InvalidURI, ValueError):
+            raise ConnectionError(f"Not a server's address: {without_credentials(url)}") from None
         wire = cls(ClientProtocol(uri), on_frame)
         host, port = via or (uri.host, uri.port)
         await asyncio.get_running_loop().create_connection(

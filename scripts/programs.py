@@ -119,6 +119,7 @@ GROUPS = (
         is_everyday=False,
     ),
     Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
+    Group("The load tester's CI job", (Need("curl", "curl", "curl"),), is_everyday=False),
     Group("The JavaScript bot", (Need("node", "nodejs", "nodejs"),)),
     Group("The k6 example", (Need("k6", conda="k6"),), is_everyday=False),
     Group(

@@ -1,12 +1,11 @@
 """The bench's figures."""
 
-import math
 from collections.abc import Sequence
 from typing import Self
 
 from pydantic import BaseModel, computed_field
 
-Z_95 = 1.96
+from buzzroom.client.intervals import wilson
 
 METHODS = {
     "arrival": "Order of arrival",
@@ -15,15 +14,6 @@ METHODS = {
     "strict": "strict",
     "tv": "TV play",
 }
-
-
-def wilson(right: int, races: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a share."""
-    if not races:
-        return 0, 1
-    middle = (right + Z_95**2 / 2) / (races + Z_95**2)
-    reach = Z_95 * math.sqrt(right * (races - right) / races + Z_95**2 / 4) / (races + Z_95**2)
-    return max(middle - reach, 0), min(middle + reach, 1)
 
 
 class Cell(BaseModel):

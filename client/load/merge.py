@@ -23,12 +23,15 @@ def merge(reports: Sequence[Report]) -> Report:
             f"By their machines' clocks, the runs were all under way for only {together_s:.0f} s of "
             f"{span_s:.0f} s. The server seldom had the whole load."
         )
+    if any(report.actions and not report.moves for report in reports):
+        warnings.append("A report is from an earlier release, so its moves are left out of those by kind.")
     return assemble(
         url=", ".join(dict.fromkeys(report.url for report in reports)),
         game=first.game,
         pace=first.pace,
         rooms=sum(report.rooms for report in reports),
         players=first.players,
+        ending=next((report.ending for report in reports if report.ending != "finished"), "finished"),
         runs=[run for report in reports for run in report.runs],
         began_s=min(starts_s),
         seconds=span_s,
@@ -36,6 +39,8 @@ def merge(reports: Sequence[Report]) -> Report:
         histograms=Histograms.of_all(report.histograms for report in reports),
         counts=_total(report.counts for report in reports),
         error_counts=_total(report.error_counts for report in reports),
+        moves_sent=_total({name: move.sent for name, move in r.moves.items()} for r in reports),
+        moves_failed=_total({name: move.errors for name, move in r.moves.items()} for r in reports),
         error_examples={kind: text for report in reports for kind, text in report.error_examples.items()},
         warnings=list(dict.fromkeys(warnings)),
         stages=[_one_step(steps) for steps in zip(*(report.stages for report in reports), strict=True)],

@@ -15,6 +15,10 @@ STYLE = """
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
 body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem }
 th { text-align: left; vertical-align: top; padding-right: 1.5rem; white-space: nowrap }
+p { padding: 0.4rem 0.8rem; border-left: 4px solid #d9480f; background: #d9480f18 }
+.grid { overflow-x: auto }
+.grid :is(th, td) { padding: 0 1.5rem 0 0; white-space: nowrap; font-variant-numeric: tabular-nums }
+.grid :is(th, td):not(:first-child) { text-align: right }
 h2 { font-size: 1.1rem; margin: 2rem 0 0 }
 text { fill: currentColor; font-size: 12px }
 line { stroke: #8884 }
@@ -25,7 +29,7 @@ polyline { fill: none; stroke-width: 2 }
 def render(report: Report) -> str:
     seconds = [second for second in report.timeline if second.stage != "drain"]
     steady = [second for second in seconds if second.stage == "steady"]
-    end_s = seconds[-1].at_s
+    end_s = max([1.0, *(second.at_s for second in seconds)])
     times = {
         end_s * step / 4: f"{end_s * step / 4:.3g} s" if end_s < 100 else f"{end_s * step / 4:.0f} s"
         for step in range(5)
@@ -52,12 +56,20 @@ def render(report: Report) -> str:
         ),
     )
     rows = "".join(f"<tr><th>{escape(name)}<td>{escape(text)}" for name, text in summary.rows(report))
+    conclusions = "".join(f"<p>{escape(line)}</p>" for line in summary.conclusions(report))
     title = escape(summary.title(report))
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
-        f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1><table>{rows}</table>{''.join(plots)}"
+        f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1>{conclusions}<table>{rows}</table>"
+        f"{''.join(map(_grid, summary.grids(report)))}{''.join(plots)}"
     )
+
+
+def _grid(grid: summary.Grid) -> str:
+    head = "".join(f"<th>{escape(heading)}" for heading in grid.headings)
+    body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}' for cell in cells)}" for cells in grid.rows)
+    return f'<h2>{grid.title}</h2><div class="grid"><table><tr>{head}{body}</table></div>'
 
 
 def _plot(title: str, series: Mapping[str, Points], ticks: Mapping[float, str]) -> str:

@@ -139,9 +139,10 @@ class PlayedTable(Table):
         self._seqs.pop(seat, None)
         self._end_waits()
 
-    def give_up(self) -> None:
-        for action in list(self._actions):
+    def give_up(self, sent_by_us: int) -> None:
+        for action in [action for action in self._actions if action.since_us <= sent_by_us]:
             self._count_unanswered(action)
+        self._actions.clear()
         if self._task:
             self._task.cancel()
 
@@ -172,7 +173,7 @@ class PlayedTable(Table):
         action = _Action("action", name, now_us() - self._overdue_us)
         self._overdue_us = 0
         session.send(move)
-        self._count(name)
+        self.note_sent(seat, name, f"sent_{name}")
         self._behind_us = await self._time(action, has_landed, seat)
 
     async def race(self, action: str, by: Sequence[str], reaction_s: tuple[float, float]) -> Verdict:
@@ -275,20 +276,17 @@ class PlayedTable(Table):
 
     def _tap(self, session: Session, action: str, flip: int) -> None:
         if not self.is_resting and self.tap(session, action, flip):
-            self._count("tap")
-
-    def _count(self, name: str) -> None:
-        self.recorder.tally.counts.update(("actions", f"sent_{name}"))
+            self.note_sent(session.id, "tap", "sent_tap")
 
     def _record(self, action: _Action, landed_us: int) -> int:
-        tally, latency_us = self.recorder.tally, landed_us - action.since_us
-        (tally.action_us if action.kind == "action" else tally.verdict_us).append(latency_us)
+        latency_us = landed_us - action.since_us
+        self.recorder.tally.time(action.name, latency_us, is_race=action.kind == "verdict")
         return latency_us
 
     def _count_unanswered(self, action: _Action) -> None:
         self._actions.discard(action)
         self._record(action, now_us())
-        self.recorder.tally.error("unanswered", f"A {action.name} was never answered.")
+        self.recorder.tally.error("unanswered", f"A {action.name} was never answered.", action.name)
 
     def _end_waits(self) -> None:
         for wait in self._waits:

@@ -1,5 +1,6 @@
 """What load to make."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
-    urls: tuple[str, ...]
+    urls: tuple[str, ...] = field(repr=False)
     """The first makes the rooms. Each room's seats go round all of them."""
     rooms: int = 10
     """With steps, the most that any of them has."""
@@ -48,6 +49,12 @@ class Scenario:
     file: Path | None = None
     """The playbook that plays each room. Without one, the tester's own schedule does."""
     settings: Mapping[str, JsonValue] = field(default_factory=dict)
+    give_up_after_s: int = 5
+    """How long the server may be silent."""
+
+    @property
+    def workers(self) -> int:
+        return min(self.processes, self.rooms)
 
     def url_for(self, seat: int) -> str:
         return self.urls[seat % len(self.urls)]
@@ -56,11 +63,11 @@ class Scenario:
         """Spreads the TVs evenly, from the first room on."""
         return -room * self.tv_share // 1 > -(room + 1) * self.tv_share // 1
 
-    def step_at(self, at_s: float) -> tuple[int, float]:
+    def step_at(self, at_s: float) -> tuple[int, int]:
         """The number of the step that runs then, and how many rooms there should be."""
         before = 0
         for number, step in enumerate(self.steps):
             if at_s <= step.seconds:
-                return number, before + (step.rooms - before) * at_s / step.seconds
+                return number, math.ceil(round(before + (step.rooms - before) * at_s / step.seconds, 6))
             at_s, before = at_s - step.seconds, step.rooms
         return max(len(self.steps) - 1, 0), before if self.steps else self.rooms

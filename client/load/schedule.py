@@ -63,11 +63,13 @@ class ScheduledTable(Table):
         # What it had sent may be lost, so on its return it moves again. The first sending is what is timed.
         self._planned.pop(seat, None)
 
-    def give_up(self) -> None:
+    def give_up(self, sent_by_us: int) -> None:
         for sent in self._sent.values():
-            # Leaving it out would hide the very worst wait.
-            self._record(sent, now_us() - sent.since_us)
-            self.recorder.tally.error("unanswered", f"A {sent.move.type} was never answered.")
+            if sent.since_us <= sent_by_us:
+                # Leaving it out would hide the very worst wait.
+                self._record(sent, now_us() - sent.since_us)
+                move = sent.move.type
+                self.recorder.tally.error("unanswered", f"A {move} was never answered.", move)
         self._sent.clear()
 
     def _advance(self) -> None:
@@ -89,11 +91,9 @@ class ScheduledTable(Table):
             self._planned.clear()
 
     def _record(self, sent: _Sent, latency_us: int) -> None:
-        tally, latency_us = self.recorder.tally, max(latency_us, 0)
-        if isinstance(sent.move, Tap):
-            tally.verdict_us.append(latency_us)
-        else:
-            tally.action_us.append(latency_us)
+        latency_us, is_race = max(latency_us, 0), isinstance(sent.move, Tap)
+        self.recorder.tally.time(sent.move.type, latency_us, is_race)
+        if not is_race:
             self._behind_us = latency_us
 
     def _plan(self) -> None:
@@ -131,8 +131,7 @@ class ScheduledTable(Table):
         if not (self.tap(session, move.action, move.flip) if isinstance(move, Tap) else session.send(move)):
             self._planned.pop(seat, None)
         elif not isinstance(move, Start):
-            tally.counts["actions"] += 1
-            tally.counts[f"{move.type}s"] += 1
+            self.note_sent(seat, move.type, f"{move.type}s")
             # A race is timed once, from its first tap.
             if current and not (isinstance(move, Tap) and self._sent):
                 self._sent.setdefault(seat, _Sent(move, before, sent_us - overdue_us))

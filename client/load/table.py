@@ -35,6 +35,8 @@ class Table(ABC):
         self._sessions: list[Session] = []
         self._pages: dict[int, Page] = {}
         self._drops_us: dict[str, int] = {}
+        self._last_moves: dict[str, str] = {}
+        """The type of each seat's last move, to which a refusal is put down."""
         self._last_frame = b""
         self._last_event = Message(type="")
 
@@ -45,6 +47,12 @@ class Table(ABC):
     @property
     def host(self) -> Session:
         return self._sessions[0]
+
+    @property
+    def is_left_behind(self) -> bool:
+        """Whether a room was made that should be deleted."""
+        making = self._making
+        return bool(making and making.done() and not (making.exception() or self.scenario.keep_rooms))
 
     @property
     def screen_hosts(self) -> bool:
@@ -67,8 +75,8 @@ class Table(ABC):
         """The seat's socket has gone. It will resume."""
 
     @abstractmethod
-    def give_up(self) -> None:
-        """Ends play, and counts whatever was never answered."""
+    def give_up(self, sent_by_us: int) -> None:
+        """Ends play, and counts whatever was sent by then and never answered."""
 
     async def open(self) -> None:
         scenario = self.scenario
@@ -98,10 +106,10 @@ class Table(ABC):
         """Makes no more moves."""
         self.is_resting = True
 
-    async def close(self) -> None:
+    async def close(self, at_once: bool = False) -> None:
         self.rest()
-        self.give_up()
-        await asyncio.gather(*(session.close() for session in self._sessions))
+        self.give_up(sent_by_us=now_us())
+        await asyncio.gather(*(session.close(at_once) for session in self._sessions))
         for page in self._pages.values():
             page.stop()
         # Sessions point back here, and a cycle would wait for a full collection.
@@ -117,6 +125,12 @@ class Table(ABC):
                     await delete_room(self.scenario.urls[0], self._making.result(), self.scenario.key)
             except (Refused, ConnectionError) as error:
                 self.recorder.tally.rooms_left += getattr(error, "code", "") != "no_such_room"
+
+    def note_sent(self, seat: str, move: str, count_name: str) -> None:
+        tally, self._last_moves[seat] = self.recorder.tally, move
+        tally.counts["actions"] += 1
+        tally.counts[count_name] += 1
+        tally.moves_sent[move] += 1
 
     def tap(self, session: Session, action: str, flip: int) -> bool:
         """Claims the time as a phone would: on the room's clock if the cue is not on the phone."""
@@ -164,6 +178,7 @@ class Table(ABC):
     def _hear(self, place: int, is_seat: bool, event: Message) -> None:
         seat, tally, kind = self._sessions[place].id, self.recorder.tally, event.type
         tally.counts["frames"] += 1
+        self.recorder.frames += 1
         if page := self._pages.get(place):
             page.hear(event)
         if kind == "synced":
@@ -174,7 +189,7 @@ class Table(ABC):
         elif kind == "welcome":
             tally.counts["resumes"] += seat in self.seats
         elif kind == "error" and isinstance(event, Error) and (is_seat or event.code not in MERELY_LATE):
-            tally.error(event.code, event.message)
+            tally.error(event.code, event.message, self._last_moves.pop(seat, None))
         if is_seat:
             self.hear(seat, event)
 

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from buzzroom.cli import app
 from buzzroom.client.fairness import bench
+from support import steady_server
 from support.server import PATIENT_BENCH, free_port, running_server
 
 
@@ -57,7 +58,7 @@ def test_it_starts_a_server_of_its_own():
 @pytest.mark.slow
 def test_the_key_lifts_a_given_servers_limits():
     env = {"BUZZROOM_OPERATOR_KEY": "key", "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"}
-    with running_server(env=env) as server:
+    with running_server(env=env, command=steady_server.COMMAND) as server:
         run = fairness("--url", server.url, "--key", "key", "--method", "friendly", "--gap", 20)
     assert run.returncode == 0 and "2 races a cell" in run.stdout, run.stderr
 

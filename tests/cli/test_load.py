@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from buzzroom.cli import app
+from support import steady_server
 from support.server import free_port, running_server
 
 KEY = "an operator's key"
@@ -15,7 +16,8 @@ KEY = "an operator's key"
 def server():
     """With its limits on, and room for one room an hour."""
     with running_server(
-        env={"BUZZROOM_OPERATOR_KEY": KEY, "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"}
+        env={"BUZZROOM_OPERATOR_KEY": KEY, "BUZZROOM_ROOMS_PER_ADDRESS_PER_HOUR": "1"},
+        command=steady_server.COMMAND,
     ) as server:
         yield server
 
@@ -44,11 +46,13 @@ def report_of(virtual_time, *flags):
 
 @pytest.mark.parametrize("game", ["caper", "showdown"])
 def test_it_plays_whole_games_cleanly(virtual_time, game):
-    report = report_of(virtual_time, "--game", game, "--pace", "instant", "--seconds", 1)
+    virtual_time.slow_down(4)
+    report = report_of(virtual_time, "--game", game, "--pace", "instant", "--seconds", 1, "--rooms", 1)
     assert report["errors"] == 0 and report["counts"]["games"] > 0
     assert report["actions"] > 0 and 0 < report["p50_ms"] <= report["p99_ms"]
 
 
+@pytest.mark.slow
 def test_two_processes_share_the_rooms(server):
     run = load(server.url, "--key", KEY, "--json", "--pace", "instant", "--processes", 2)
     report = json.loads(run.stdout)

@@ -1,10 +1,8 @@
 """The load tester on other people's tests: their games, stages, TVs and audiences, and merged reports."""
 
+import asyncio
 import json
 import re
-import signal
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -14,9 +12,11 @@ from typer.testing import CliRunner
 
 from buzzroom.cli import app
 from buzzroom.client.load.latencies import Latencies
-from buzzroom.client.load.report import Ledger
+from buzzroom.client.load.ledger import Ledger
 from buzzroom.client.load.scenario import Scenario, Step
+from buzzroom.client.load.switchboard import Switchboard
 from buzzroom.client.load.tally import Tally
+from buzzroom.client.load.worker import Worker
 from buzzroom.server import serving
 from buzzroom.server.games import installed_games
 from buzzroom.server.sockets.link import SocketLink
@@ -72,6 +72,7 @@ def test_the_example_scenario_plays_its_plug_in_with_players_dropping(virtual_ti
 
 @pytest.mark.parametrize("flags", [("--pace", "instant", "--seconds", 1), ("--seconds", 25, "--players", 8)])
 def test_it_plays_buzzer_from_a_big_screen(virtual_time, said, flags):
+    virtual_time.slow_down(4)
     report = report_of(virtual_time, "--game", "buzzer", "--rooms", 1, *flags)
     assert report["error_examples"] == {} and report["connections"] == report["players"] + 1
     assert report["counts"]["sent_rule"] > 0 and report["verdict_latency"]["count"] > 0
@@ -147,17 +148,28 @@ def test_rooms_stay_if_asked(virtual_time, tmp_path):
     assert stored_rooms(tmp_path / "rooms") == 2
 
 
-@pytest.mark.parametrize("processes", ["1", "2"])
-def test_ctrl_c_deletes_the_rooms_too(tmp_path, processes):
-    with running_server("--testing", data=tmp_path) as server:
-        flags = ["--url", server.url, "--rooms", "4", "--seconds", "600", "--processes", processes]
-        command = [sys.executable, "-m", "buzzroom.cli", "load", *flags]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as tester:
-            next(line for line in tester.stderr if "steady" in line)
-            assert stored_rooms(tmp_path) == 4
-            tester.send_signal(signal.SIGINT)
-            assert "Traceback" not in tester.stderr.read()
-        assert stored_rooms(tmp_path) == 0
+def test_workers_together_keep_to_stages_with_fewer_rooms_than_there_are_workers(virtual_time):
+    steps = tuple(map(Step.parse, ("2:0", "1:1", "2:1", "1:4", "2:4", "1:2", "5:2")))
+    scenario = Scenario((virtual_time.url,), rooms=4, players=3, seconds=14, steps=steps)
+    board, tallies = Switchboard(3), [[], [], []]
+
+    async def three_workers():
+        await asyncio.gather(*(Worker(scenario, n, board, tallies[n].append).run() for n in range(3)))
+
+    virtual_time.run(three_workers())
+    steady = ([tally.connections for tally in each if tally.stage == "steady"] for each in tallies)
+    sockets = [sum(second) for second in zip(*steady, strict=True)]
+    assert [sockets[at] for at in (0, 1, 4, 7, 13)] == [0, 0, 3, 12, 6]
+
+
+@pytest.mark.slow
+def test_three_processes_open_one_room_for_a_stage_of_one():
+    with running_server("--testing") as server:
+        stages = ("--stage", "1:1", "--stage", "2:1", "--stage", "1:3")
+        result = load("--url", server.url, "--json", "--players", 3, "--processes", 3, *stages)
+    timeline = json.loads(result.stdout)["timeline"]
+    before_the_spike = [second["connections"] for second in timeline if second["stage"] != "drain"][:-1]
+    assert max(before_the_spike) == 3
 
 
 def test_a_tv_paints_each_card_and_its_whole_room_keeps_the_clock(virtual_time, said):
@@ -171,6 +183,7 @@ def test_a_tv_paints_each_card_and_its_whole_room_keeps_the_clock(virtual_time, 
 
 
 def test_in_tv_play_taps_are_on_the_rooms_clock(virtual_time, said):
+    virtual_time.slow_down(2)
     report = report_of(virtual_time, "--rooms", 1, "--tvs", 1, "--pace", "instant", "--seconds", 1)
     assert report["errors"] == 0 and report["counts"]["games"] > 0
     assert "at_us" in [message for message in said if message["type"] == "tap"][-1]
@@ -188,7 +201,12 @@ def saved_report(file, samples_ms, began_s=1000, game="caper"):
     for second in range(10):
         samples_us = [1000 * ms for ms in samples_ms[second::10]]
         counts = Counter(actions=len(samples_us))
-        ledger.add([Tally("steady", 1, 0, 60, counts, action_us=samples_us, verdict_us=samples_us)])
+        tally = Tally(
+            "steady", 1, 0, 60, counts, verdict_us=samples_us, moves_sent=Counter(flip=len(samples_us))
+        )
+        for sample_us in samples_us:
+            tally.time("flip", sample_us)
+        ledger.add([tally])
     file.write_text(ledger.report().model_copy(update={"began_s": began_s}).model_dump_json())
     return f"--merge={file}"
 
@@ -201,6 +219,7 @@ def test_merged_percentiles_are_those_of_all_the_samples(tmp_path):
     merged, whole = json.loads(load(quick, slow, "--json", "--html", tmp_path / "page").stdout), Latencies()
     whole.add(1000 * ms for ms in [*range(1, 991), *[5000] * 10])
     assert (merged["p50_ms"], merged["p99_ms"]) == (whole.ms(50), whole.ms(99))
+    assert merged["moves"]["flip"] == merged["latency"] | {"sent": 1000, "errors": 0, "error_rate": 0}
     assert merged["stages"][0]["latency"] == merged["latency"] == merged["verdict_latency"]
     assert (merged["rooms"], merged["connections"], merged["actions"], merged["warnings"]) == (
         20,

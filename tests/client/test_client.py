@@ -169,7 +169,7 @@ def test_it_notices_a_socket_that_died_in_silence(virtual_time):
 
 
 async def test_it_rides_out_a_restart_of_the_server():
-    with running_server() as server:
+    with running_server("--testing") as server:
         room = await create_room(server.url, "caper")
         async with connect(server.url, room.code) as ada:
             first = await ada.wait_for(Welcome)

@@ -10,8 +10,8 @@ from buzzroom.client.clock import now_us
 from buzzroom.client.fairness.bench import Programme, heats_of, winner_less_mean_round_trip
 from buzzroom.client.fairness.links import FAR, MOBILE, WIFI, WIRED
 from buzzroom.client.fairness.proxy import delaying_proxy
-from buzzroom.client.fairness.results import wilson
 from buzzroom.client.fairness.track import Race
+from buzzroom.client.intervals import wilson
 
 
 def test_wilson_intervals_match_known_values():

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import pytest
 
@@ -10,10 +11,12 @@ from buzzroom.client.decoding import decode
 from buzzroom.client.load import page, schedule, table, worker
 from buzzroom.client.load.audit import Audit
 from buzzroom.client.load.latencies import Latencies
-from buzzroom.client.load.report import Ledger
-from buzzroom.client.load.scenario import Scenario
+from buzzroom.client.load.ledger import Ledger
+from buzzroom.client.load.scenario import Scenario, Step
 from buzzroom.client.load.scripts import CaperScript, ShowdownScript
+from buzzroom.client.load.switchboard import Switchboard
 from buzzroom.client.load.tally import Recorder, Tally
+from buzzroom.client.load.thresholds import Gate, Threshold
 from buzzroom.engine.games.showdown.messages import Card, Hand
 from support.proxy import FaultProxy
 
@@ -64,7 +67,9 @@ def test_a_card_in_two_hands_is_a_fault():
 
 
 async def play(url, tallies):
-    await worker.Worker(Scenario((url,), rooms=1, players=3, seconds=1, pace="instant"), 1, tallies).run()
+    await worker.Worker(
+        Scenario((url,), rooms=1, players=3, seconds=1, pace="instant"), 0, Switchboard(1), tallies
+    ).run()
 
 
 def test_a_card_that_goes_missing_on_the_wire_is_an_error(virtual_time, monkeypatch):
@@ -76,6 +81,7 @@ def test_a_card_that_goes_missing_on_the_wire_is_an_error(virtual_time, monkeypa
 
     monkeypatch.setattr(table, "decode", lose_a_card)
     tallies = []
+    virtual_time.slow_down(10)
     virtual_time.run(play(virtual_time.url, tallies.append))
     assert {kind for tally in tallies for kind in tally.errors} == {"cards_not_conserved"}
 
@@ -102,17 +108,36 @@ def test_percentiles_leave_out_the_ramp_and_errors_do_not():
     assert (report.errors, report.warnings) == (1, [])
 
 
-@pytest.mark.parametrize("strain", [{"cpu_s": 0.95}, {"lateness_us": [50_000]}])
-def test_a_strained_generator_says_so(strain):
+@pytest.mark.parametrize(
+    ("strain", "warnings"),
+    [
+        ({"cpu_s": 0.95}, ["The generator is a bottleneck"]),
+        ({"cpu_s": 0.05, "lateness_us": [50_000] * 2 + [0] * 50}, []),
+        (
+            {"cpu_s": 0.05, "lateness_us": [50_000] * 1000},
+            ["This machine rang the tester's timers 50 ms late"],
+        ),
+    ],
+)
+def test_the_generator_is_called_the_bottleneck_only_if_it_fills_its_core(strain, warnings):
     ledger = Ledger(SCENARIO)
     ledger.add([Tally("steady", 1, **strain)])
-    assert "generator is a bottleneck" in ledger.report().warnings[0]
+    assert [re.split("[:(]", warning)[0].strip() for warning in ledger.report().warnings] == warnings
+
+
+def test_a_quiet_stage_does_not_hide_one_that_fills_the_generators_core():
+    ledger = Ledger(Scenario(SCENARIO.urls, steps=(Step(20, 1), Step(2, 500))))
+    for step, cpu_s in [(0, 0.01)] * 20 + [(1, 0.99)] * 2:
+        ledger.add([Tally("steady", 1, cpu_s, step=step)])
+    assert "bottleneck: it used 99% of a core" in ledger.report().warnings[0]
 
 
 def test_a_threshold_is_not_met_by_measuring_nothing():
     ledger = Ledger(SCENARIO)
     ledger.add([Tally("steady", 1)])
-    assert ledger.report().breaches(0, None, 25, 0) == ["No action was timed, so there is no p99."]
+    assert Gate([Threshold.parse("p99=25")]).breaches(ledger.report()) == [
+        "No action was timed, so there is no p99."
+    ]
 
 
 def test_the_servers_words_stay_text_in_the_page():

@@ -7,6 +7,7 @@ import asyncio
 import selectors
 import socket
 import time
+from contextlib import nullcontext
 
 from buzzroom.process import event_loop
 from buzzroom.server.listening import listen
@@ -22,12 +23,12 @@ SETTLE_S = 0.001
 class JumpingSelector(selectors.DefaultSelector):
     def __init__(self, turn_ns, settle_s):
         super().__init__()
-        self.now_ns, self._turn_ns, self._settle_s = 10**9, turn_ns, settle_s
+        self.now_ns, self.turn_ns, self._settle_s = 10**9, turn_ns, settle_s
 
     def select(self, timeout=None):
         # With no timer at all, only another thread can bring news.
         ready = super().select(timeout and self._settle_s)
-        self.now_ns += self._turn_ns if ready or not timeout else max(round(timeout * 1e9), TURN_NS)
+        self.now_ns += self.turn_ns if ready or not timeout else max(round(timeout * 1e9), TURN_NS)
         return ready
 
 
@@ -42,6 +43,10 @@ class VirtualTime:
         self.port = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         monkeypatch.setattr(event_loop, "run", self.run)
+
+    def slow_down(self, times):
+        """A second of play at instant pace then holds so many times fewer turns, and is quicker to run."""
+        self._selector.turn_ns *= times
 
     def spend(self, seconds):
         """Lets time pass with the loop standing still, as work does."""
@@ -60,6 +65,8 @@ class VirtualTime:
     async def _serve_during(self, main):
         node = build_node(self._settings, Clock())
         server = Server(node)
+        # A signal is for the command under test.
+        server.capture_signals = nullcontext
         async with node.running():
             serving = asyncio.create_task(server.serve([self._listener]))
             (outcome,) = await asyncio.gather(main, return_exceptions=True)
