@@ -9,7 +9,15 @@ from support.installing import copy_of_project
 from support.server import Process, answers_health_check, free_port, give_up_on
 
 # Workers take files in this order, so that no long one is left to run alone at the end.
-LONGEST_FIRST = ("tests/test_windows.py", "tests/test_", "tests/browser/", "tests/server/", "tests/cli/", "")
+LONGEST_FIRST = (
+    "tests/test_windows.py",
+    "tests/engine/room/test_simulation.py",
+    "tests/test_",
+    "tests/browser/",
+    "tests/server/",
+    "tests/cli/",
+    "",
+)
 SLOW_TESTS = (
     "tests/browser/test_other_engines.py",
     "tests/server/test_failover.py",
@@ -17,6 +25,7 @@ SLOW_TESTS = (
     "tests/server/test_stores.py::test_ten_thousand",
     "tests/test_deployment.py",
     "tests/test_installing.py",
+    "tests/test_stored_formats.py::test_a_stored_room_opens_with_its_seats_cards_deck_and_journal[redis",
     "tests/test_wheels.py",
     "tests/test_windows.py",
 )

@@ -18,7 +18,7 @@ def server():
         yield server
 
 
-@pytest.mark.parametrize("script", ["caper_bot.py", "caper_bot.js"])
+@pytest.mark.parametrize("script", [pytest.param("caper_bot.py", marks=pytest.mark.slow), "caper_bot.js"])
 async def test_three_caper_bots_play_to_the_end(server, script):
     # Node 20 has WebSocket only behind this flag, which later ones still take.
     runner = [sys.executable] if script.endswith(".py") else [program("node"), "--experimental-websocket"]

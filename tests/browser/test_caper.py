@@ -24,7 +24,6 @@ async def one_phone(party: Party, **settings: object) -> tuple[Guest, Guest, lis
     return tv, ana, [ana, await party.extra("Ben"), await party.extra("Cy")]
 
 
-@pytest.mark.everyday
 async def test_three_phones_and_a_tv_play_a_game_its_replay_and_a_rematch(party: Party) -> None:
     tv, phones = await table_of_three(party)
     await start(tv, *phones)
@@ -82,7 +81,6 @@ async def test_a_flip_on_a_challenge_looks_like_any_pending_flip(party: Party) -
     await expect(flipper.page.locator(".toast")).to_have_count(0)
 
 
-@pytest.mark.everyday
 async def test_a_foul_says_what_was_wrong_and_a_double_tap_is_one_tap(party: Party) -> None:
     tv, ana, seats = await one_phone(party, display="phones")
     await start(tv, ana)

@@ -10,7 +10,6 @@ KINDS = ("challenger", "twist", "contest")
 DECK = "\n".join(["type;text", *(f"{kind};<i>Größe</i> {kind} {n}" for kind in KINDS for n in range(20))])
 
 
-@pytest.mark.everyday
 async def test_four_phones_and_a_tv_play_a_whole_game_on_an_uploaded_deck(party: Party) -> None:
     tv = await party.host("showdown", cases="typed", timers="off", pace="instant")
     phones = [await party.join(name) for name in ("Ana", "Ben", "Cy", "Di")]

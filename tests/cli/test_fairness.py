@@ -50,6 +50,7 @@ def test_it_gives_no_figures_if_it_cannot_keep_the_hands_as_far_apart_as_asked(v
     assert (run.exit_code, run.stdout) == (2, "") and "too busy" in run.stderr
 
 
+@pytest.mark.slow
 def test_it_starts_a_server_of_its_own():
     run = fairness("--method", "friendly", "--gap", 20)
     assert run.returncode == 0 and "2 races a cell" in run.stdout, run.stderr

@@ -81,6 +81,7 @@ def test_from_a_file_manager_the_linux_launcher_opens_a_terminal(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["--any-port", "--port", "1"]])
+@pytest.mark.slow
 def test_a_second_launch_opens_the_server_that_is_running(tmp_path, flags):
     with (
         running_server(data=tmp_path) as server,
@@ -89,6 +90,7 @@ def test_a_second_launch_opens_the_server_that_is_running(tmp_path, flags):
         assert (opened(), second.wait()) == (server.url, 0)
 
 
+@pytest.mark.slow
 def test_a_second_server_on_another_port_is_refused_the_folder(tmp_path):
     with running_server(data=tmp_path) as server:
         command = [*SERVE, "--host", "127.0.0.1", "--port", str(free_port()), "--data", tmp_path]

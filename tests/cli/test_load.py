@@ -69,6 +69,7 @@ def test_rooms_come_and_go(virtual_time):
     assert report["counts"]["rooms"] > 0 and report["errors"] == 0
 
 
+@pytest.mark.slow
 def test_a_missed_threshold_sets_the_exit_code_and_the_page_is_still_written(server, tmp_path):
     run = load(
         server.url, "--key", KEY, "--pace", "instant", "--max-p99-ms", 0, "--html", tmp_path / "load.html"
@@ -77,6 +78,7 @@ def test_a_missed_threshold_sets_the_exit_code_and_the_page_is_still_written(ser
     assert "<svg" in (tmp_path / "load.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_without_the_key_it_says_what_refused_it(server):
     partly, wholly = load(server.url, "--json"), load(server.url, "--json")
     assert (partly.returncode, json.loads(partly.stdout)["error_counts"]) == (1, {"rate_limited": 1})
@@ -85,6 +87,7 @@ def test_without_the_key_it_says_what_refused_it(server):
 
 
 @pytest.mark.parametrize("flags", [(), ("--processes", 2), ("--players", 7)])
+@pytest.mark.slow
 def test_what_cannot_run_ends_with_a_message(flags):
     run = load(f"http://127.0.0.1:{free_port()}", *flags)
     assert run.returncode == 2 and run.stderr and "Traceback" not in run.stderr

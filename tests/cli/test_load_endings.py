@@ -62,7 +62,7 @@ def ending_of(tester):
         (signal.SIGTERM, 1, os.kill, 143, "terminated"),
         pytest.param(signal.SIGINT, 2, os.killpg, 130, "interrupted", marks=pytest.mark.slow),
         pytest.param(signal.SIGTERM, 2, os.kill, 143, "terminated", marks=pytest.mark.slow),
-        (signal.SIGTERM, 2, os.killpg, 143, "terminated"),
+        pytest.param(signal.SIGTERM, 2, os.killpg, 143, "terminated", marks=pytest.mark.slow),
     ],
 )
 def test_a_signal_ends_it_with_a_report_and_no_room_left(

@@ -15,7 +15,9 @@ def new_game(folder, name):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize("name", ["Hot Potato", "tap", "none"])
+@pytest.mark.parametrize(
+    "name", ["Hot Potato", *(pytest.param(n, marks=pytest.mark.slow) for n in ("tap", "none"))]
+)
 def test_a_new_games_tests_pass(tmp_path, name):
     assert new_game(tmp_path, name).returncode == 0
     assert "3 passed" in run(sys.executable, "-m", "pytest", "-q", cwd=tmp_path / name)
@@ -33,6 +35,7 @@ def test_a_name_that_will_not_do_is_refused_and_nothing_is_written(tmp_path, nam
     assert [file.read_text() for file in tmp_path.rglob("*.*")] == ["my work"]
 
 
+@pytest.mark.slow
 async def test_a_new_game_installs_and_its_edits_are_picked_up_with_its_rooms_kept(tmp_path):
     async def titled(title):
         async with httpx.AsyncClient(trust_env=False) as http:
