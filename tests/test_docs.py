@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 import reference
+from programs import WINDOWS_PYTHON
 
 import buzzroom.engine
 from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
@@ -16,7 +17,7 @@ from support.server import PATIENT_BENCH, program, running_server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "benchmarks/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-TINY = "--rooms 2 --warm-up 1 --seconds 3 --rounds 1 --races 2 --soak-seconds 8"
+TINY = "--rooms 10 --warm-up 1 --seconds 3 --rounds 1 --races 2 --soak-seconds 8"
 
 
 class Trial(NamedTuple):
@@ -28,7 +29,7 @@ class Trial(NamedTuple):
 
 
 TRIALS = {
-    r"scripts/run deck check .*": Trial("", "challenger"),
+    r"scripts/run deck check .*": Trial("", "A nervous octopus"),
     r"scripts/run simulate .*": Trial("--games 5", "[Ff]lips"),
     r"scripts/run load .*": Trial("--rooms 2 --seconds 3 --pace instant --max-p99-ms 60000", "p99"),
     r"scripts/run fairness .*": Trial("--races 2 --method friendly --gap 20", "races a cell"),
@@ -37,7 +38,7 @@ TRIALS = {
     r".*/buzzer.py": Trial("--players 5 --questions 1", "first_name_ms"),
     r".*/glass.py": Trial("chromium friendly --samples 2 --races 1", "error_ms", ("chromium", "Xvfb")),
     r".*/neighbours.py": Trial("polling --seconds 1", "p99", ("redis-server",)),
-    r".*/windows.py": Trial("--rounds 1 --seconds 2 --races 1 --timers 10", "p99", ("wine",)),
+    r".*/windows.py": Trial("--rounds 1 --seconds 2 --races 1 --timers 10", "p99", ("wine", str(WINDOWS_PYTHON))),
 }
 RUN_ELSEWHERE = {
     r"scripts/test.*": "it is what runs these tests",
