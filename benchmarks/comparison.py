@@ -123,7 +123,9 @@ def peers(sizes: Sizes) -> Figures:
     results = {name: medians([each[name] for each in rounds]) for name in servers}
     for name in others:
         for ratio, figure in (("cpu", "cpu_us_per_flip"), ("memory", "kib_per_player")):
-            results[name][f"buzzroom_{ratio}_ratio"] = results["buzzroom"][figure] / results[name][figure]
+            # In a very small run, a peer may use less than can be measured.
+            if theirs := results[name][figure]:
+                results[name][f"buzzroom_{ratio}_ratio"] = results["buzzroom"][figure] / theirs
     node = subprocess.run(["node", "--version"], check=True, capture_output=True, text=True).stdout.strip()
     is_tuned = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
     python = (

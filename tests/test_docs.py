@@ -38,7 +38,9 @@ TRIALS = {
     r".*/buzzer.py": Trial("--players 5 --questions 1", "first_name_ms"),
     r".*/glass.py": Trial("chromium friendly --samples 2 --races 1", "error_ms", ("chromium", "Xvfb")),
     r".*/neighbours.py": Trial("polling --seconds 1", "p99", ("redis-server",)),
-    r".*/windows.py": Trial("--rounds 1 --seconds 2 --races 1 --timers 10", "p99", ("wine", str(WINDOWS_PYTHON))),
+    r".*/windows.py": Trial(
+        "--rounds 1 --seconds 2 --races 1 --timers 10", "p99", ("wine", str(WINDOWS_PYTHON))
+    ),
 }
 RUN_ELSEWHERE = {
     r"scripts/test.*": "it is what runs these tests",
