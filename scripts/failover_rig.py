@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import sys
 import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
@@ -11,7 +12,10 @@ from typing import Any, Literal
 from redis import RedisError
 from redis.asyncio import Connection
 
-from buzzroom.client.local_server import free_port
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
+# A killed Redis comes back on its ports, so they must be ones that no outgoing connection can take.
+from support.server import free_port
 
 PATIENCE_S = 90
 SLOTS = 16384
@@ -34,6 +38,7 @@ class Wire:
 
     def __init__(self, target_port: int) -> None:
         self.port, self.target_port = free_port(), target_port
+        self._server: asyncio.Server | None = None
         self.lag_s = 0.0
         """How late a replica gets what the primary sends."""
         self.cut: set[Caller] = set()
@@ -45,7 +50,8 @@ class Wire:
 
     async def close(self) -> None:
         """Whatever is still on its way is lost."""
-        self._server.close()
+        if self._server:
+            self._server.close()
         for connection in self._connections:
             connection.cancel()
         await asyncio.gather(*self._connections, return_exceptions=True)

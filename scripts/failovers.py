@@ -19,7 +19,7 @@ import httpx
 from failover_rig import EVERYONE, BehindSentinel, Group, InACluster, until
 from faults import Balancer, Part, Room
 
-from buzzroom.client.local_server import free_port
+from support.server import free_port
 
 GROUPS: dict[str, type[Group]] = {"sentinel": BehindSentinel, "cluster": InACluster}
 WAYS = ("with its replica lagging", "after cutting off its replica", "after cutting off everyone")

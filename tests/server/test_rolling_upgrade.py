@@ -47,19 +47,22 @@ async def test_guests_of_a_new_room_get_in_and_play_although_they_all_reach_the_
             assert len({view["seq"] for view in await play_all(phones)}) == 1
 
 
-async def test_they_get_back_in_after_the_room_has_stood_empty(nodes):
+async def test_they_get_back_in_after_the_new_node_has_let_the_room_go(nodes):
     async def is_idle():
         with redis.from_url(new.store.url) as client:
             epoch, idle = client.hmget(room_keys(guest.code)[0], "epoch", "idle")
         return idle.split()[0] == epoch
 
     old, new = nodes
+    key, listing = {"Buzzroom-Key": "admin"}, f"{new.url}/api/admin/nodes"
+    listed = (await request("GET", listing, headers=key)).json()["nodes"]
+    name = next(each["name"] for each in listed if each["pid"] == new.process.pid)
     async with Phone(new.url, (await new_room(new.url))["code"]) as guest:
         await guest.join(name="Ann")
-        await guest.say("leave")
-    await eventually(is_idle)
-    async with Phone(old.url, guest.code) as guest:
-        await guest.join(name="Ben")
+        await request("PUT", f"{listing}/{name}/drain", headers=key)
+        await eventually(is_idle)
+        await request("DELETE", f"{listing}/{name}/drain", headers=key)
+        await guest.resume(old.url)
         assert await metric(old.url, "buzzroom_rooms") == 0
 
 
