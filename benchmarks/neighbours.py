@@ -27,7 +27,7 @@ from buzzroom.process.file_limit import raise_file_limit
 ALL_ROWS = {"nothing": None, **ROWS, **WHOLE_ROWS, **ROWS_APART}
 MOVE_GAP_S = 0.03
 NEW_ROOM_GAP_S = 0.5
-THOUSAND = {"MAX_SPECTATORS": "1000", "MAX_CONNECTIONS_PER_ADDRESS": "1100"}
+THOUSAND = {"MAX_SPECTATORS": "1000"}
 
 
 @contextmanager

@@ -19,5 +19,7 @@ class RoomClock:
 
     def sample(self, answer: Synced, arrived_us: int) -> int:
         """Takes an answer in, and gives the room's time less ours."""
-        self._bounds_us.append((answer.room_us - arrived_us, answer.room_us - answer.sent_us))
+        self._bounds_us.append(
+            (answer.room_us + answer.held_us - arrived_us, answer.room_us - answer.sent_us)
+        )
         return (max(low for low, _ in self._bounds_us) + min(high for _, high in self._bounds_us)) // 2

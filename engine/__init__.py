@@ -6,7 +6,7 @@ What is named here is public: it is all that a new game needs. Everything else m
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND
-from buzzroom.engine.game import Game, Plan, Stage
+from buzzroom.engine.game import Brief, Game, Plan, Stage
 from buzzroom.engine.messages.base import Message, Model, Refusal, Settings
 from buzzroom.engine.messages.events import GameView, Outcome, ScoredTap, Verdict
 from buzzroom.engine.messages.requests import BotLevel, Tap
@@ -15,6 +15,7 @@ __all__ = [
     "MS",
     "SECOND",
     "BotLevel",
+    "Brief",
     "Chance",
     "Deck",
     "Game",

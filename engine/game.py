@@ -2,7 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from pydantic import JsonValue
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
@@ -29,7 +32,8 @@ class Stage(Protocol):
         """Who starts."""
 
     @property
-    def host(self) -> str | None: ...
+    def host(self) -> str | None:
+        """Who has a host's powers, which is never a stand-in. To keep a move for them, set its `sent_by`."""
 
     @property
     def teams(self) -> dict[int, list[str]]:
@@ -114,7 +118,10 @@ class Stage(Protocol):
         """Pauses the room until a player acts."""
 
     def finish(self, winners: list[str], scores: Mapping[str, int] | None = None) -> None:
-        """Ends the game. A cup places the other players by their `scores`, the highest first."""
+        """Ends the game. The result places the other players by their `scores`, the highest first.
+
+        In a game with bots, a winner who has left or was away for most of it gives way to the next best.
+        """
 
 
 class Plan(NamedTuple):
@@ -122,6 +129,16 @@ class Plan(NamedTuple):
 
     move: Message
     delay_us: int
+
+
+class Brief(NamedTuple):
+    """The public view, cut down to what a phone shows, so that its size does not grow with the room."""
+
+    view: GameView
+    own: Mapping[str, Mapping[str, JsonValue]]
+    """For each player, what the cut lists no longer say of them."""
+    named: Iterable[str] = ()
+    """The guests whose names a phone needs for it."""
 
 
 class Game(ABC):
@@ -166,7 +183,11 @@ class Game(ABC):
 
     @abstractmethod
     def move(self, stage: Stage, sender: str, move: Any) -> None:
-        """Takes one of `moves`, from anyone in the room: check who sent it."""
+        """Takes one of `moves`, from anyone in the room whom its `sent_by` allows."""
+
+    def lets(self, sender: str, move: Any) -> bool:
+        """Whether the rules give this guest a move that its `sent_by` keeps for the host or a stand-in."""
+        return False
 
     @abstractmethod
     def view(self, stage: Stage, viewer: str | None) -> GameView:
@@ -175,6 +196,11 @@ class Game(ABC):
     def view_key(self, viewer: str) -> Hashable:
         """Viewers with equal keys share one view, which is built once. The key None gives the public view."""
         return viewer if self.has_secrets else None
+
+    @classmethod
+    def brief(cls, view: Any) -> Brief | None:
+        """For a game of many players: what phones get in place of this public view."""
+        return None
 
     def timer(self, stage: Stage, name: str) -> None:
         """A timer ran out."""
@@ -199,6 +225,16 @@ class Game(ABC):
     def roster_changed(self, stage: Stage) -> None:
         """A player came, left, became absent or returned."""
         stage.quiet()
+
+    def merge(self, stage: Stage, kept: str, other: str) -> None:
+        """Two players are one person, on a new phone. `other` then leaves, so give `kept` what was theirs.
+
+        By default, where a field maps players to whole numbers, as scores do, those are added up.
+        """
+        for field in fields(self):  # type: ignore[arg-type]
+            numbers = getattr(self, field.name)
+            if isinstance(numbers, dict) and type(numbers.get(kept, 0)) is type(numbers.get(other)) is int:
+                numbers[kept], numbers[other] = numbers.get(kept, 0) + numbers[other], 0
 
     def capacity(self) -> int:
         """How many seats the room may fill while the game runs. With 0, latecomers watch."""

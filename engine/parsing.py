@@ -1,5 +1,6 @@
 """Turns a client's frame into a message, or into a refusal that says what is wrong with it."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, Union
 
@@ -13,19 +14,25 @@ _LONGEST_FAULT = 120
 
 
 @cache
-def _requests(moves: tuple[type[Message], ...]) -> TypeAdapter[Message]:
+def parser_for(moves: tuple[type[Message], ...] = ()) -> Callable[[bytes], Message]:
+    """Reads the room's requests, and these moves."""
     any_request: Any = Union[(*ROOM_REQUESTS, *moves)]
-    return TypeAdapter(Annotated[any_request, Field(discriminator="type")])
+    validate = TypeAdapter(Annotated[any_request, Field(discriminator="type")]).validator.validate_json
+
+    def parse(frame: bytes) -> Message:
+        try:
+            message: Message = validate(frame)
+        except ValidationError as error:
+            refusal = Refusal("malformed", f"That message was not understood: {explain(error)}")
+            refusal.field = ".".join(map(str, error.errors()[0]["loc"][:2]))
+            raise refusal from None
+        return message
+
+    return parse
 
 
-def parse_request(frame: bytes, moves: tuple[type[Message], ...] = ()) -> Message:
-    try:
-        message: Message = _requests(moves).validator.validate_json(frame)
-    except ValidationError as error:
-        refusal = Refusal("malformed", f"That message was not understood: {explain(error)}")
-        refusal.field = ".".join(map(str, error.errors()[0]["loc"][:2]))
-        raise refusal from None
-    return message
+def parse_request(frame: bytes) -> Message:
+    return parser_for()(frame)
 
 
 def explain(error: Any) -> str:

@@ -4,13 +4,13 @@ import inspect
 import re
 from dataclasses import is_dataclass
 from functools import cache
-from typing import Any, Literal, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import JsonValue
 
 from buzzroom.engine.game import Game
 from buzzroom.engine.match.storing import adapter
-from buzzroom.engine.messages.base import Message, Settings, one_line, type_of
+from buzzroom.engine.messages.base import Message, Sender, Settings, one_line, type_of
 from buzzroom.engine.messages.events import GameView, RoomSettings, Verdict
 from buzzroom.engine.messages.requests import ROOM_REQUESTS
 
@@ -80,6 +80,9 @@ def _check_messages(game: type[Game]) -> None:
         field = move.model_fields["type"] if issubclass(move, Message) else None
         is_named = field and get_origin(field.annotation) is Literal and isinstance(field.default, str)
         _require(is_named, f'{move.__name__} must be a Message with a type such as Literal["go"] = "go"')
+        _require(
+            move.sent_by in get_args(Sender), f"{move.__name__}.sent_by must be one of {get_args(Sender)}"
+        )
         kind = type_of(move)
         _require(kind not in taken, f'{move.__name__} needs another type: {taken.get(kind)} has "{kind}"')
         taken[kind] = move.__name__

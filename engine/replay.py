@@ -7,15 +7,16 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from buzzroom.engine.chance import Chance
+from buzzroom.engine.evening.results import placed
 from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import one_line
-from buzzroom.engine.messages.events import GameView, Photo, RoomView, ScoredTap, Verdict
+from buzzroom.engine.messages.events import GameView, Photo, Reseated, Result, RoomView, ScoredTap, Verdict
 from buzzroom.engine.parsing import explain
 from buzzroom.engine.scoring import FALSE_START_US, MAX_ALLOWANCE_US, rank, reaction_us
 
-FORMAT = 1
+FORMAT = 2
 SEPARATOR, CLOSING = b",\n", b"\n]}\n"
 
 
@@ -65,6 +66,18 @@ def check_replay(data: bytes, games: Mapping[str, type[Game]]) -> int:
     return audit.verdicts
 
 
+def _on_paper(view: GameView) -> GameView:
+    """The view with the winners that the game's own rules named."""
+    return view.model_copy(update={"winners": view.winners_on_paper or view.winners})
+
+
+def _result_difference(result: Result, view: GameView) -> str | None:
+    winners, rows = placed(result.players, _on_paper(view).winners)
+    if not sorted(winners) == sorted(result.winners) == sorted(view.winners):
+        return f"its winners should be {', '.join(winners) or 'nobody'}"
+    return None if rows == result.players else "its places do not follow from its scores"
+
+
 class _Audit:
     """Follows a game's messages in order, and works each result out again."""
 
@@ -76,7 +89,8 @@ class _Audit:
         self._verdict: Verdict | None = None
         """The last verdict, with the taps that have joined it since."""
         self._raced_view: GameView | None = None
-        self._is_verdict_new = False
+        self._is_verdict_new = self._is_reseated = False
+        self._won_by_stand_in: str | None = None
 
     def take(self, message: dict[str, Any]) -> None:
         subject, difference = "The final result", None
@@ -87,12 +101,18 @@ class _Audit:
             case "game":
                 view = self._game.view_model.model_validate(message)
                 subject = self._verdict_name() if self._is_verdict_new else f"View {view.seq}"
-                difference, self._view, self._is_verdict_new = self._view_difference(view), view, False
+                # A view cannot be compared with one in which a seat had another id.
+                difference = None if self._is_reseated else self._view_difference(view)
+                self._view, self._is_verdict_new, self._is_reseated = view, False, False
+            case "reseated":
+                self._reseat(Reseated.model_validate(message))
             case "verdict":
                 self._verdict = verdict = self._game.verdict_model.model_validate(message)
                 self.verdicts, self._raced_view, self._is_verdict_new = self.verdicts + 1, self._view, True
                 subject, difference = self._verdict_name(), self._verdict_difference(verdict)
                 records.note_verdict(self._state, verdict)
+                is_bots_win = verdict.outcome == "won" and any(tap.stand_in for tap in verdict.taps[:1])
+                self._won_by_stand_in = verdict.by if is_bots_win else None
             case "photo" if self._verdict:
                 subject = self._verdict_name()
                 difference = self._photo_difference(self._verdict, Photo.model_validate(message))
@@ -102,18 +122,38 @@ class _Audit:
     def _verdict_name(self) -> str:
         return f"Verdict {self.verdicts}, on flip {self._verdict and self._verdict.flip},"
 
+    def _reseat(self, reseated: Reseated) -> None:
+        old, new, self._is_reseated = reseated.old, reseated.new, True
+        if reseated.same:
+            records.merge(self._state, new, old)
+        if verdict := self._verdict:
+            taps = [tap.model_copy(update={"id": new}) if tap.id == old else tap for tap in verdict.taps]
+            self._verdict, self._raced_view = verdict.model_copy(update={"taps": taps}), None
+
     def _room_difference(self, room: RoomView) -> str | None:
         if room.phase != "over" or self._room is None or self._view is None:
             return None
-        credited = records.credited(self._state, self._view.winners) if self._room.phase != "over" else []
-        earlier_wins = {player.id: player.wins for player in self._room.players}
+        if room.result:
+            difference = _result_difference(room.result, self._view)
+        else:
+            difference = self._wins_difference(room, self._room, self._view)
+        rows = room.result.players if room.result else []
+        for record in (*room.records, *(row.record for row in rows if row.record)):
+            if record != records.record_of(self._state, record.id):
+                return f"the races of {record.id} do not add up to their record"
+        closest = (room.closest, (room.result or room).closest)
+        return difference or (
+            None if closest == (self._state.closest,) * 2 else "another race was the closest"
+        )
+
+    def _wins_difference(self, room: RoomView, before: RoomView, view: GameView) -> str | None:
+        """Format 1 has no result. It counted wins, less one whose last race a bot had won for its player."""
+        credited = set(view.winners) - {self._won_by_stand_in} if before.phase != "over" else set()
+        earlier_wins = {player.id: player.wins for player in before.players}
         for player in (player for player in room.players if player.id in earlier_wins):
             if player.wins != (wins := earlier_wins[player.id] + (player.id in credited)):
                 return f"its winners give {player.id} {wins} wins, not {player.wins}"
-        for record in room.records:
-            if record != records.record_of(self._state, record.id):
-                return f"the races of {record.id} do not add up to their record"
-        return None if room.closest == self._state.closest else "another race was the closest"
+        return None
 
     def _view_difference(self, view: GameView) -> str | None:
         if self._view is None or self._room is None:
@@ -121,7 +161,8 @@ class _Audit:
         present = [player.id for player in self._room.players if not player.held]
         if self._view.winners and view.winners != self._view.winners:
             return "its winners changed after the end"
-        return self._game.audit(self._view, self._verdict if self._is_verdict_new else None, view, present)
+        verdict = self._verdict if self._is_verdict_new else None
+        return self._game.audit(_on_paper(self._view), verdict, _on_paper(view), present)
 
     def _verdict_difference(self, verdict: Verdict) -> str | None:
         if verdict.outcome == "void":

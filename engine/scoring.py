@@ -8,6 +8,9 @@ from buzzroom.engine.messages.events import LinkGrade, ScoredTap, Timing
 
 FRIENDLY_SLACK_US = 300 * MS
 STRICT_SLACK_US = 50 * MS
+# `strict` also refunds what a device steadily takes to show a card, and a little for its jitter, up to a cap.
+PAINT_JITTER_US = 30 * MS
+MAX_STRICT_SLACK_US = 150 * MS
 MAX_ALLOWANCE_US = 800 * MS
 FALSE_START_US = 100 * MS
 FAIR_LINK_US = 150 * MS
@@ -25,6 +28,9 @@ class Lag:
     pinged_flip: int = -1
     ping_us: int = 0
 
+    def round_trip_us(self, flip: int) -> int:
+        return self.ping_us if self.pinged_flip == flip else self.median_us
+
 
 @dataclass(slots=True)
 class Stamp:
@@ -33,16 +39,19 @@ class Stamp:
     since_reveal_us: dict[int, int]
     lag: Lag
     stalled: bool = False
+    waited_us: int = 0
+    """How long it was held up after that, before it joined its room's queue."""
 
 
-def allowance_us(timing: Timing, lag: Lag, flip: int, screen_delay_us: int = 0) -> int:
-    """The most that the network may be blamed for."""
+def allowance_us(timing: Timing, lag: Lag, flip: int, screen_delay_us: int = 0, paint_us: int = 0) -> int:
+    """The most that the network may be blamed for. `paint_us` is this device's usual time to paint."""
     if timing == "arrival":
         return 0
     if timing == "friendly":
         link_us = lag.median_us + FRIENDLY_SLACK_US
     else:
-        link_us = (lag.ping_us if lag.pinged_flip == flip else lag.median_us) + STRICT_SLACK_US
+        slack_us = min(max(paint_us + PAINT_JITTER_US, STRICT_SLACK_US), MAX_STRICT_SLACK_US)
+        link_us = lag.round_trip_us(flip) + slack_us
     return min(link_us + screen_delay_us, MAX_ALLOWANCE_US)
 
 

@@ -15,7 +15,7 @@ from buzzroom.engine.parsing import explain
 from buzzroom.process.version import version
 from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
-from buzzroom.server.routes import admin, files, operations, pages, rooms, socket
+from buzzroom.server.routes import admin, files, operations, pages, results, rooms, socket
 from buzzroom.server.routes.answers import REFUSALS
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.metering import Metering
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _STATUSES = {
     **dict.fromkeys(("bad_token", "key_required"), 401),
     **dict.fromkeys(("not_host", "bad_origin", "banned"), 403),
-    **dict.fromkeys(("no_such_room", "no_such_replay", "not_found"), 404),
+    **dict.fromkeys(("no_such_room", "no_such_replay", "no_such_result", "not_found"), 404),
     **dict.fromkeys(("unreadable_room", "last_node"), 409),
     "request_timeout": 408,
     "too_large": 413,
@@ -55,7 +55,7 @@ def create_app(node: Node, console: Console) -> FastAPI:
     app.state.node, app.state.console = node, console
     app.state.assets = load_assets(node.config.games)
     app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()
-    for routes in (socket, rooms, files, pages, operations):
+    for routes in (socket, rooms, files, results, pages, operations):
         app.include_router(routes.router)
     if node.settings.admin_key:
         app.include_router(admin.router)

@@ -133,8 +133,7 @@ class Node:
             secrets.token_urlsafe(18),
             secrets.token_hex(16) if seed is None else str(seed),
         )
-        room = Room.create(self.config, "", game, chosen, host_token, secret_seed)
-        room.state.public = public
+        room = Room.create(self.config, "", game, chosen, host_token, secret_seed, public)
         # It is counted first, so that simultaneous requests cannot all find the last place free.
         rooms = await self.count_rooms(1)
         try:
@@ -144,17 +143,17 @@ class Node:
         except Refusal:
             await self.count_rooms(-1)
             raise
-        log_event("room_opened", room=room.state.code, game=game)
-        return room.state.code, host_token
+        log_event("room_opened", room=room.code, game=game)
+        return room.code, host_token
 
     async def _store_new(self, room: Room, shortest: int) -> None:
         ttl_s = min(self.settings.room_ttl_s, UNUSED_ROOM_TTL_S)
         for length in range(shortest, codes.LONGEST + 1):
             for _ in range(3):
-                room.state.code = codes.new_code(length)
+                room.code = codes.new_code(length)
                 # Another code may fall on a primary that is up.
                 with suppress(PrimaryDown):
-                    if await self.store.create(room.state.code, room.save().snapshot, ttl_s):
+                    if await self.store.create(room.code, room.whole(), ttl_s):
                         return
         raise Refusal("server_full", "This server found no room code that it could use. Try again.")
 
@@ -179,7 +178,7 @@ class Node:
         registry = RoomRegistry(self, tasks)
         try:
             if isinstance(self.store, RedisStore):
-                registry.relay = Relay(self.store, *await self.store.new_inbox(), registry.load)
+                registry.relay = Relay(self.store, self.clock, *await self.store.new_inbox(), registry.load)
                 await registry.relay.open(self._relay_name)
                 self._relay_name = self.store.node = registry.relay.name
             async with tasks:

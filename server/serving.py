@@ -94,7 +94,7 @@ def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
             return len(node.links) <= QUIET_CONNECTIONS
 
         async def run() -> None:
-            async with node.running(), tamed_collector(0.25, full_within_s=6 * 3600, is_quiet=is_quiet):
+            async with node.running(), tamed_collector(0.5, full_within_s=6 * 3600, is_quiet=is_quiet):
                 if folder:
                     folder.note(Place.model_validate(settings.model_dump() | {"port": port}))
                 on_ready(port)

@@ -31,9 +31,10 @@ class LimitSettings(BaseSettings):
     """How long a new socket has to send `join`, before it gets `join_timeout`."""
     max_connections: PositiveInt = 10_000
     """Sockets on one node. The next gets `server_full`."""
-    max_connections_per_address: PositiveInt = 200
-    """Sockets from one address. The next gets `too_many_connections`."""
-    connections_per_minute: PositiveInt = 1200
+    max_connections_per_address: PositiveInt = 2500
+    """Sockets from one address. It fits 30 classes twice over, since after a drop of the Wi-Fi the dead
+    sockets count for ten more seconds. The next gets `too_many_connections`."""
+    connections_per_minute: PositiveInt = 6000
     """New sockets from one address. The next gets `rate_limited`."""
     max_requests_per_address: PositiveInt = 4000
     """HTTP requests under way from one address. One with a body counts as four, and each 2 KiB as one
@@ -50,8 +51,8 @@ class LimitSettings(BaseSettings):
     guesses_per_minute: PositiveInt = 60
     """Wrong codes, passwords, tokens and keys from one address. Past that, its look-ups and joins get
     `rate_limited` until it has a guess to spare. Seated players can still reconnect."""
-    files_per_minute: PositiveInt = 60
-    """Decks, replays and QR codes for one address. The next gets `rate_limited`."""
+    files_per_minute: PositiveInt = 120
+    """Decks, results, replays and QR codes for one address. The next gets `rate_limited`."""
     quick_plays_per_minute: PositiveInt = 60
     """Requests for quick play from one address. The next gets `rate_limited`."""
     room_ttl_s: PositiveFloat = 24 * 3600

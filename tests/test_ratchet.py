@@ -11,11 +11,11 @@ import pytest
 from support.installing import ROOT, run
 
 RECORDED = {
-    "calls for a flip": 640,
-    "bytes stored for a flip": 3393,
-    "bytes sent for a flip": 6543,
-    "bytes sent for a question to 10": 44_197,
-    "bytes sent for a question to 100": 2_640_785,
+    "calls for a flip": 396,
+    "bytes stored for a flip": 2361,
+    "bytes sent for a flip": 6772,
+    "bytes sent for a question to 10": 19_685,
+    "bytes sent for a question to 100": 189_640,
 }
 # A gain smaller than this need not be recorded.
 SLACK = 0.02

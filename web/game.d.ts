@@ -1,4 +1,4 @@
-// The interface between the shell and a game's module. It only ever gains members.
+// The interface between the shell and a game's module.
 
 /** An element as `h` describes it. */
 interface Sketch {
@@ -71,10 +71,6 @@ interface RaceAlong {
 interface Score {
   id: string;
   score: string;
-  /** The score as a number, for a spreadsheet. */
-  points?: number;
-  /** The team whose score it is. The podium then shows the team once. */
-  team?: number;
 }
 
 interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
@@ -82,6 +78,10 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   room: Wire.RoomView;
   you: string;
   role: Wire.Welcome["role"];
+  /** Whether the server offers this guest a command, or a move whose `sent_by` keeps it for hosts. */
+  may(type: string): boolean;
+  /** If the game has a `brief` and this phone was sent it: what it says of this guest. Otherwise null. */
+  own: Record<string, unknown> | null;
   /** Whether this device is where reveals show. If not, draw nothing that could be raced on. */
   showsLive: boolean;
   /** The last race's result, until the next reveal. */
@@ -145,7 +145,9 @@ interface GameModule {
   ownSounds?: boolean;
   cover?(kit: Kit): Child;
   help?(kit: Kit): { picture: Child; text: string }[];
-  /** Everyone's score for the podium, best first. */
+  /** A score that the game gave to `finish`, in words. Without it, results show the number. */
+  score?(kit: Kit, score: number): string;
+  /** Each player's score in words, from the last view, in place of `score`. The places are the server's. */
   standings?(table: Table): Score[];
   /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
   ending?(table: Table): Child;

@@ -68,10 +68,11 @@ function listen(state) {
   });
 }
 
-/** Closes the dialog, or else the replay, and says whether either was open. @param {State} state */
+/** Closes the dialog, the replay or an earlier result, and says whether any was open. @param {State} state */
 function closeTop(state) {
-  const { display, replay } = state;
-  const wasOpen = !!(display.dialog || replay);
+  const { display, replay, pastResult } = state;
+  const wasOpen = !!(display.dialog || replay || pastResult);
+  if (!(display.dialog || replay)) state.pastResult = null;
   if (!display.dialog) state.replay = null;
   display.closeDialog();
   return wasOpen;

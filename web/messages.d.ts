@@ -27,6 +27,13 @@ declare namespace Wire {
     order?: Array<string> | null;
     first?: string | null;
   }
+  interface AskView {
+    kind: "controls" | "reclaim";
+    id: string;
+    name: string;
+    yes: number;
+    needs: number;
+  }
   interface Authors {
     challenger: string;
     twist: string;
@@ -41,6 +48,14 @@ declare namespace Wire {
     type: "bench";
     id: string;
   }
+  interface BriefView {
+    type: "brief";
+    of: "room" | "game";
+    afresh: boolean;
+    set: Record<string, JsonValue>;
+    unset: Array<string>;
+    own: Record<string, JsonValue> | null;
+  }
   interface BuzzerSettings {
     worth?: number;
     penalty?: boolean;
@@ -51,6 +66,7 @@ declare namespace Wire {
     game: string;
     seq: number;
     winners: Array<string>;
+    winners_on_paper?: Array<string> | null;
     flip: number;
     live: boolean;
     question: number;
@@ -58,6 +74,8 @@ declare namespace Wire {
     answering: string | null;
     line: Array<string>;
     order: Array<Place>;
+    buzzed: number;
+    sides: number;
     out: Array<string>;
     right: string | null;
     scores: Record<string, number>;
@@ -104,6 +122,7 @@ declare namespace Wire {
     game: string;
     seq: number;
     winners: Array<string>;
+    winners_on_paper?: Array<string> | null;
     flip: number;
     turn: string;
     seats: Array<CaperSeat>;
@@ -149,6 +168,16 @@ declare namespace Wire {
     game?: string | null;
     settings?: Record<string, JsonValue>;
   }
+  interface Crowd {
+    players: number;
+    watching: number;
+    teams: Array<number>;
+  }
+  interface CupGame {
+    cup: number;
+    round: number;
+    final: boolean;
+  }
   interface DealTeams {
     type: "deal_teams";
     teams: number;
@@ -182,7 +211,7 @@ declare namespace Wire {
   interface EvenOut {
     type: "even_out";
   }
-  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Reaction | Placed | SidelineBoard | Notice | CaperView | CaperVerdict | ShowdownView | BuzzerView;
+  type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Reaction | Placed | SidelineBoard | Notice | BriefView | Reseated | Knocking | CaperView | CaperVerdict | ShowdownView | BuzzerView;
   interface Finish {
     type: "finish";
   }
@@ -195,11 +224,13 @@ declare namespace Wire {
     game: string;
     seq: number;
     winners: Array<string>;
+    winners_on_paper?: Array<string> | null;
   }
   interface GiveSeat {
     type: "give_seat";
     seat: string;
     to: string;
+    same?: boolean | null;
   }
   interface GotIt {
     type: "got_it";
@@ -222,6 +253,7 @@ declare namespace Wire {
     players: Array<string>;
     winners: Array<string>;
     played: boolean;
+    result?: number | null;
   }
   interface Join {
     type: "join";
@@ -233,8 +265,13 @@ declare namespace Wire {
     keyboard?: string | null;
     device?: string | null;
     heartbeat?: boolean;
+    brief?: boolean;
+    reclaim?: boolean;
   }
   type JsonValue = unknown;
+  interface Knocking {
+    type: "knocking";
+  }
   interface LastVerdict {
     flip: number;
     outcome: "won" | "foul" | "void";
@@ -251,6 +288,9 @@ declare namespace Wire {
   interface LessonView {
     ready: Array<string>;
     starts_in_ms: number | null;
+  }
+  interface LetIn {
+    type: "let_in";
   }
   interface Links {
     type: "links";
@@ -282,7 +322,7 @@ declare namespace Wire {
   interface Painted {
     type: "painted";
     flip: number;
-    at_us: number;
+    at_us?: number;
   }
   interface Pair {
     id: string;
@@ -311,6 +351,7 @@ declare namespace Wire {
   }
   interface Place {
     id: string;
+    place: number;
     by: string;
     behind_us: number | null;
   }
@@ -339,6 +380,7 @@ declare namespace Wire {
     reaction_us: number | null;
     wins: number;
     team?: number | null;
+    untaught?: boolean;
     bot_played?: boolean;
     claims?: string | null;
   }
@@ -366,6 +408,9 @@ declare namespace Wire {
     id: string;
     reaction: "laugh" | "clap" | "wow" | "love" | "think" | "cry";
   }
+  interface Reclaim {
+    type: "reclaim";
+  }
   interface Redraw {
     type: "redraw";
     round: number;
@@ -380,15 +425,42 @@ declare namespace Wire {
     name: string;
   }
   type Request = unknown;
+  interface Reseated {
+    type: "reseated";
+    old: string;
+    new: string;
+    same: boolean;
+  }
+  interface Result {
+    number: number;
+    game: string;
+    winners: Array<string>;
+    players: Array<ResultRow>;
+    seats: Array<string>;
+    closest: ClosestRace | null;
+    heat?: CupGame | null;
+  }
+  interface ResultRow {
+    id: string;
+    name: string;
+    team: number | null;
+    place: number;
+    score: number | null;
+    bot?: boolean;
+    left?: boolean;
+    barred?: boolean;
+    removed?: boolean;
+    record?: RaceRecord | null;
+  }
   interface RoomSettings {
     timing?: "friendly" | "strict" | "arrival";
     pace?: "party" | "instant";
     display?: "tv" | "phones";
-    seating?: "stay" | "rotate" | "cup";
+    seating?: "stay" | "rotate" | "cup" | "auto";
     language?: "en" | "de" | "es";
     lesson?: boolean;
     apart?: boolean;
-    phone_host?: boolean;
+    phone_host?: boolean | "ask";
   }
   interface RoomView {
     type: "room";
@@ -418,6 +490,14 @@ declare namespace Wire {
     up_next: Array<string>;
     bracket: Array<Heat>;
     champions: Array<string>;
+    late?: Array<string>;
+    result?: Result | null;
+    may: Record<string, Array<string>>;
+    standing_in?: boolean;
+    ask?: AskView | null;
+    no_seat?: "table_full" | "in_game" | "too_few_cards" | "cup" | null;
+    names?: Record<string, string>;
+    crowd?: Crowd | null;
     reactions?: boolean;
     public?: boolean;
     starts_in_ms?: number | null;
@@ -463,6 +543,7 @@ declare namespace Wire {
     game: string;
     seq: number;
     winners: Array<string>;
+    winners_on_paper?: Array<string> | null;
     round: number;
     rounds: number;
     step: "challenger" | "twist" | "reveal" | "case" | "judge" | "result";
@@ -511,10 +592,13 @@ declare namespace Wire {
     name: string;
     connected: boolean;
     queued: boolean;
+    team?: number | null;
+    untaught?: boolean;
     claims?: string | null;
   }
   interface Standing {
     id: string;
+    place: number;
     games: number;
     wins: number;
     name?: string | null;
@@ -530,6 +614,7 @@ declare namespace Wire {
     type: "synced";
     sent_us: number;
     room_us: number;
+    held_us?: number;
   }
   interface TakeControls {
     type: "take_controls";
@@ -576,6 +661,11 @@ declare namespace Wire {
     type: "vote";
     round: number;
     pair: string;
+  }
+  interface Vouch {
+    type: "vouch";
+    id: string;
+    yes?: boolean;
   }
   interface Waiting {
     type: "waiting";

@@ -31,8 +31,10 @@ export class State {
     this.isCreatingRoom = false;
     /** The lesson's practice race, while it runs. @type {import("./kit/practice.js").Practice | null} */
     this.practice = null;
-    /** The guests about whom the host has been asked whether they are an absent player. @type {Set<string>} */
-    this.askedAbout = new Set();
+    /** The prompts that have been opened once. @type {Set<string>} */
+    this.prompted = new Set();
+    /** Those that this guest has said no to. @type {Set<string>} */
+    this.declined = new Set();
     /** This page's own place in a room. @type {Session | null} */
     this.joined = null;
     /** A big screen's further places, by the keys or buttons that play them. @type {Map<string, Session>} */
@@ -43,6 +45,8 @@ export class State {
     this.invitation = { address: 0, firstShownMs: null };
     /** @type {import("./dialogs/replays.js").Replay | null} */
     this.replay = null;
+    /** @type {Wire.Result | null} */
+    this.pastResult = null;
 
     /** Sends it, or says that it could not. @param {Outgoing} message */
     this.send = (message) => this.session.send(message) || this.display.notify(this.t("link.unsent"));

@@ -110,7 +110,6 @@ async def instant_bots(visitor: Visitor, staff: Visitor) -> Load:
 
 
 async def rooms_made_earlier(visitor: Visitor, staff: Visitor) -> Load:
-    """A room with no socket is paused, so an address can run only as many as it has sockets."""
     for _ in range(800):
         await staff.new_room("showdown")
     return await bot_rooms(visitor, staff, 200)
@@ -191,11 +190,9 @@ async def dealing_a_large_deck(visitor: Visitor, staff: Visitor) -> Load:
 
 async def long_replay(staff: Visitor) -> tuple[str, str]:
     """The path of a replay of about 28 MB, and a token for it."""
-    host, *others = await full_room(staff, "showdown", 3, 100, timers="off")
+    host, *_ = await full_room(staff, "showdown", 8, 0, timers="off")
     await host.say("start")
-    for guest in others[2:]:
-        guest.connection.transport.abort()
-    for number in range(28_000_000 // len(json.dumps(host["room"], separators=(",", ":")))):
+    for number in range(19_000):
         await host.say("handicap", id=host["welcome"]["you"], ms=(ms := number % 2 + 1))
         await host.until("room", lambda room, ms=ms: room["players"][0]["handicap_ms"] == ms)  # type: ignore[misc]
     await host.say("end_game")
@@ -289,7 +286,7 @@ WHOLE_ROWS: dict[str, Row] = {
 
 
 async def all_at_once(visitor: Visitor, staff: Visitor) -> Load:
-    """An address has 200 sockets, so of the rows with a large audience only one fits."""
+    """Of the rows with a large audience, it takes one."""
 
     async def carry_on(load: Load) -> None:
         with suppress(*REFUSED):
@@ -319,4 +316,17 @@ async def hall(visitor: Visitor, staff: Visitor) -> Load:
     return load
 
 
-ROWS_APART: dict[str, Row] = {"all-at-once": all_at_once, "thousand-votes": thousand_votes, "hall": hall}
+async def every_socket(visitor: Visitor, staff: Visitor) -> Load:
+    """Nearly all the sockets that an address may have, in four full quizzes, each as loud as it may be."""
+    rooms = [await visitor.new_room("buzzer") for _ in range(4)]
+    guests = [await together(visitor.join(room, brief=True) for _ in range(600)) for room in rooms]
+    messages = [{"type": "warm_up", "reaction_us": us} for us in (200_000, 300_000)]
+    return lambda: together(chatter(guest, messages) for room in guests for guest in room)
+
+
+ROWS_APART: dict[str, Row] = {
+    "all-at-once": all_at_once,
+    "thousand-votes": thousand_votes,
+    "hall": hall,
+    "every-socket": every_socket,
+}

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
+from buzzroom.engine.game import Game
 from buzzroom.engine.messages.base import Message
-from buzzroom.engine.messages.events import RoomSettings
+from buzzroom.engine.messages.events import GameView, RoomSettings
 from buzzroom.engine.messages.requests import BotLevel
 
 
@@ -33,22 +34,13 @@ class Audience(Protocol):
     def viewers(self) -> Iterable[str]:
         """The ids of everyone who is connected."""
 
-    def tell(self, members: Iterable[str], message: Message, reveal: int = 0) -> None: ...
+    def send(self, guests: Iterable[str], message: Message, reveal: int = 0) -> None: ...
 
-    def confide(self, member: str, message: Message) -> None:
-        """Tells one member of a change, once that is stored."""
+    def broadcast(self, message: Message) -> None:
+        """Writes the message to the journal, and sends it to everyone."""
 
-    def announce(self, message: Message, reveal: int = 0, to: Iterable[str] | None = None) -> None:
-        """Writes the message to the journal, and sends it to these members or else to everyone."""
+    def show(self, view: GameView, reveal: int, to: Iterable[str] | None, is_new: bool, game: Game) -> None:
+        """Sends the public view to these guests, or else to everyone. A new one goes into the journal."""
 
     def report(self, fault: Exception) -> None:
         """Passes a game's failure on to the server's log."""
-
-
-class Scorekeeper(Protocol):
-    """Keeps what outlasts one game."""
-
-    def note_reaction(self, player: str, reaction_us: int) -> None: ...
-
-    def note_result(self, scores: dict[str, int], winners: list[str], credited: list[str]) -> None:
-        """`scores` has every player. `credited` are the winners whom no bot won it for."""

@@ -1,8 +1,7 @@
 """The one owner of a room's phase, pause and timers, and the only caller of its game."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from buzzroom.engine.deck import Deck
@@ -10,14 +9,14 @@ from buzzroom.engine.durations import MS
 from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
 from buzzroom.engine.match.bots import Bots, Intent, has_bots
-from buzzroom.engine.match.lineup import Audience, Lineup, Scorekeeper
+from buzzroom.engine.match.lineup import Audience, Lineup
 from buzzroom.engine.match.lockout import Lockout
 from buzzroom.engine.match.referee import NO_LAG, Cue, Entrant, Referee, Result
 from buzzroom.engine.match.stage import NO_DECK, CallStage, CloseRace, Finish, OpenRace, WaitForAnyone
 from buzzroom.engine.match.state import MatchState
-from buzzroom.engine.match.storing import dump_game, load_game
+from buzzroom.engine.match.storing import KeptGame
 from buzzroom.engine.messages.base import Message, Refusal, Settings
-from buzzroom.engine.messages.events import GameView, PausedBy, Photo, ScoredTap, Verdict, error_for
+from buzzroom.engine.messages.events import GameView, PausedBy, Photo, Reseated, ScoredTap, Verdict, error_for
 from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, Tap
 from buzzroom.engine.scoring import Lag, Stamp
 
@@ -25,6 +24,7 @@ T = TypeVar("T")
 
 # Real games take a few dozen steps for one input. More than this is a timer that keeps setting itself.
 MOST_STEPS = 500
+_RACING_MOVES = (Tap, Pass)
 BOT_STAMP = Stamp({}, NO_LAG)
 FAILED_MOVE = ("game_fault", "The game failed on that, and is back as it was before.")
 HALTED = error_for(Refusal("game_fault", "The game failed, and is paused. The host can resume it or end it."))
@@ -33,19 +33,21 @@ HALTED = error_for(Refusal("game_fault", "The game failed, and is paused. The ho
 class Match:
     """Others may read `state`, `game` and `lineup`, and change them only through these methods."""
 
-    def __init__(
-        self, state: MatchState, game: Game | None, lineup: Lineup, audience: Audience, keeper: Scorekeeper
-    ) -> None:
-        self.state, self.game, self.lineup = state, game, lineup
+    def __init__(self, state: MatchState, game: Game | None, lineup: Lineup, audience: Audience) -> None:
+        self.state, self.lineup, self.kept = state, lineup, KeptGame(game) if game else None
+        self.is_running = state.phase == "playing"
+        self.version = 0
+        """Grows whenever something that is stored of it changes."""
         self.revision = 0
         """Grows whenever something that the `room` message shows of it changes."""
-        self.stored_game = dump_game(game) if game else b"null"
-        """The game as its last successful call left it."""
-        self.calls_that_changed = 0
-        self._audience, self._keeper = audience, keeper
+        self.scores: dict[str, int] | None = None
+        """Those of a game that has just finished, until the room has made its result."""
+        self._audience = audience
         self._referee, self._lockout, self._bots = Referee(lineup.settings.timing), Lockout(), Bots()
-        self._room_us = self._steps = self._unsent_reveal = 0
+        self._room_us = self._steps = self._unsent_reveal = self._closed_us = 0
         self._views_due = self._last_race_won = False
+        self._is_roster_new = True
+        """Whether the game has yet to hear of the lineup, which it does not during a pause."""
         self._private_views_due: list[str] = []
         self._public_view: GameView | None = None
         self._raced_view: GameView | None = None
@@ -53,8 +55,8 @@ class Match:
         self._raced_taps: list[ScoredTap] = []
 
     @property
-    def is_running(self) -> bool:
-        return self.state.phase == "playing"
+    def game(self) -> Game | None:
+        return self.kept.game if self.kept else None
 
     # What the room tells it.
 
@@ -62,28 +64,58 @@ class Match:
         """Comes before each input."""
         self._room_us, self._steps = room_us, 0
 
-    def check(self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup) -> None:
+    def check(self, kind: type[Game], settings: Settings, deck: Deck, players: int) -> None:
         """Refuses a game that could not start."""
-        self._attempt(kind.check, settings, len(lineup.players), deck)
+        self._attempt(kind.check, settings, players, deck)
 
     def start(
         self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup, mixed_in: Deck = NO_DECK
     ) -> None:
-        state = self.state.cleared()
-        stage = replace(self._stage(state), lineup=lineup, deck=deck, mixed_in=mixed_in, live=False)
-        self.check(kind, settings, deck, lineup)
-        game = self._attempt(kind.start, stage, settings)
-        stored = self._attempt(dump_game, game)
+        stage = self._stage(state := self.state.cleared())
+        stage.lineup, stage.deck, stage.mixed_in, stage.live = lineup, deck, mixed_in, False
+        self.check(kind, settings, deck, len(lineup.players))
+        kept = self._attempt(KeptGame, self._attempt(kind.start, stage, settings))
         self.end()
-        self.game, self.lineup, self.state.phase = game, lineup, "playing"
-        self._apply(stage, stored)
+        self.state, self.kept, self.lineup, self.is_running = state, kept, lineup, True
+        state.phase, self._is_roster_new = "playing", True
+        self._apply(stage)
         self._views_due = True
 
     def end(self) -> None:
-        self.state, self.game, self.stored_game = self.state.cleared(), None, b"null"
+        self.state, self.kept, self.is_running = self.state.cleared(), None, False
         self._bots, self._views_due, self._unsent_reveal, self._raced_taps = Bots(), False, 0, []
         self._referee.close()
-        self.revision += 1
+        self._revise()
+
+    def crown(self, winners: list[str], lineup: Lineup) -> None:
+        """Takes the result's table, and its winners, since it bars some whom a game may name."""
+        self.lineup = lineup._replace(tv=self.lineup.tv)
+        named, self.state.winners, self.scores = self.state.winners, winners, None
+        self.state.winners_on_paper = None if named == winners else named
+
+    def reseat(self, old: str, new: str, is_same: bool, has_both: bool) -> None:
+        """Gives `new` all that `old` has in the running game. With `has_both`, both have played in it."""
+        assert self.kept
+        if has_both:
+            self._call("merge", new, old)
+        else:
+            self._attempt(self.kept.rename, old, new)
+        if is_same:
+            records.merge(self.state, new, old)
+        self._referee.rename(old, new)
+        self._audience.broadcast(Reseated(old=old, new=new, same=is_same))
+        self._views_due = True
+        self._revise()
+
+    def note_lag(self, guest: str, lag: Lag) -> None:
+        self._referee.note_lag(guest, lag)
+
+    def stored_game(self) -> bytes:
+        if self.kept is None:
+            return b"null"
+        if self.kept.unchecked:
+            self._ask(None, self.kept.store)
+        return self.kept.stored
 
     def pause(self, paused: bool) -> None:
         """The host's pause, or its end."""
@@ -104,66 +136,83 @@ class Match:
         if self.is_running and not is_held:
             self._set_pause(None if is_attended else "empty")
 
-    def seat(self, lineup: Lineup, lags: Mapping[str, Lag], newcomers: Iterable[str]) -> None:
-        """Takes the room as it now is. Newcomers get the present view, unless a new one is due anyway."""
-        self.lineup, referee = lineup, self._referee
-        referee.timing, referee.lags = lineup.settings.timing, lags
+    def seat(self, lineup: Lineup) -> None:
+        """Takes the room as it now is. A finished game keeps the table that it ended with."""
+        is_new, referee = lineup != self.lineup, self._referee
+        if self.state.phase == "over":
+            return
+        self.lineup, referee.timing = lineup, lineup.settings.timing
         referee.false_starts = lineup.settings.pace == "party"
-        referee.entrants = {
-            player: Entrant(
-                person.handicap_ms * MS, person.connected and not person.bot, stand_in=person.absent
-            )
-            for player in lineup.players
-            if (person := lineup.people[player]).connected or person.absent
-        }
+        referee.lags = {guest: lag for guest, lag in referee.lags.items() if guest in lineup.people}
+        referee.seat(
+            {
+                player: Entrant(
+                    person.handicap_ms * MS, person.connected and not person.bot, stand_in=person.absent
+                )
+                for player in lineup.players
+                if (person := lineup.people[player]).connected or person.absent
+            }
+        )
         if self.game is None:
             return
         if has_bots(type(self.game)):
             self._bots.seat(lineup)
-        if self.is_running and not self.state.paused:
-            self._call_or_halt(self.game.roster_changed)
+        self._is_roster_new |= is_new
+        if not self.state.paused:
+            if self._is_roster_new:
+                self._is_roster_new = False
+                self._call_or_halt("roster_changed")
             self._plan_bots(self._bots.idle)
-        for member in () if self._views_due else newcomers:
-            self._ask(None, lambda m: self._audience.tell([m], self.view(m)), member)
+
+    def catch_up(self, newcomers: list[str]) -> None:
+        """Sends them the present view, unless a new one is due anyway."""
+        if self.game and newcomers and not self._views_due:
+            self._ask(None, self._publish, self.game, 0, newcomers)
+
+    def lets(self, sender: str, move: Message) -> bool:
+        return self.game is not None and self.is_running and self._ask(False, self.game.lets, sender, move)
 
     def take(self, sender: str, move: Message, stamp: Stamp) -> None:
         """A tap, a pass or one of the game's own moves."""
-        game, state, is_racing_move = self.game, self.state, isinstance(move, Tap | Pass)
-        if game is None:
+        kept, state, is_racing_move = self.kept, self.state, isinstance(move, _RACING_MOVES)
+        if kept is None:
             if not (state.seq and (move.quiet_when_late or is_racing_move)):
                 raise Refusal("wrong_phase", "No game is running.")
             return
-        if isinstance(move, Tap | Pass):
-            self._check_racer(game, sender, move)
+        if is_racing_move:
+            self._check_racer(kept.game, sender, move)  # type: ignore[arg-type]
         if state.paused == "idle" and sender in self.lineup.players:
             self._set_pause(None)
             # Whoever wakes the table need not be the one whose turn it is.
             with suppress(Refusal):
                 self.take(sender, move, stamp)
-        elif isinstance(move, Tap):
-            self._tap(game, sender, move, stamp)
-        elif isinstance(move, Pass):
+        elif type(move) is Tap:
+            self._tap(kept.game, sender, move, stamp)
+        elif type(move) is Pass:
             self._referee.pass_on(sender, move.flip)
-        elif self.is_running and not state.paused:
-            self._call(game.move, sender, move)
+        # A host can still bring a game to its end when its players have all gone.
+        elif self.is_running and (not state.paused or (state.paused == "empty" and move.sent_by == "host")):
+            self._call("move", sender, move)
         elif state.paused and not move.quiet_when_late:
             raise Refusal("paused", "The game is paused.")
         elif not move.quiet_when_late:
             raise Refusal("wrong_phase", "The game is over.")
 
-    def painted(self, screen: str, report: Painted) -> None:
-        if screen == self.lineup.tv:
+    def painted(self, sender: str, report: Painted, stamp: Stamp) -> None:
+        if sender == self.lineup.tv:
             self._referee.painted(report.flip, report.at_us, self._room_us)
+        else:
+            self._referee.phone_painted(sender, report.flip, stamp)
 
     def interrupt(self) -> None:
         """The last reveal can no longer be timed fairly."""
         if self.game and self.is_running and self._referee.live:
-            self._call_or_halt(self.game.interrupt, self._referee.racing)
+            self._call_or_halt("interrupt", self._referee.racing)
 
     def recover(self) -> None:
         """Voids a race that was open when the referee was lost, to a restart or a fault."""
         if self.game and self.is_running and self.state.race_open:
-            self._call_or_halt(self.game.interrupt, False)
+            self._call_or_halt("interrupt", False)
 
     # What the room asks of it.
 
@@ -185,7 +234,12 @@ class Match:
     def minutes(self, kind: type[Game], settings: Settings, players: int) -> int:
         return self._ask(Game.minutes(settings, players), kind.minutes, settings, players)
 
-    def try_aside(self, guest: str, move: RaceAlong, stamp: Stamp) -> ScoredTap | None:
+    def reactions_us(self) -> dict[str, list[int]]:
+        """How quick each player has been in this game, if its races take no thought."""
+        tallies = self.state.tallies if self.game and self.game.reflex else {}
+        return {player: tally.reactions_us for player, tally in tallies.items() if tally.reactions_us}
+
+    def score_spectator_tap(self, guest: str, move: RaceAlong, stamp: Stamp) -> ScoredTap | None:
         """What a tap would have scored from a seat, or None if there is no race. It changes nothing."""
         game, referee = self.game, self._referee
         if game is None or self.state.paused:
@@ -199,6 +253,9 @@ class Match:
         )
         if tap is None:
             return None
+        # Whoever pressed before the verdict reached them is heard within a round trip of it.
+        if not referee.live and self._room_us - stamp.waited_us > self._closed_us + stamp.lag.least_us:
+            return tap.model_copy(update={"foul": "too_late"})
         view = self._public_view if referee.live else self._raced_view
         seats = [move.seat] if move.seat else self.lineup.players
         fouls = [self._ask(None, game.foul, view, tap.model_copy(update={"id": seat})) for seat in seats]
@@ -211,29 +268,35 @@ class Match:
         return [tap for tap in self._raced_taps if tap.flip == flip and not tap.foul]
 
     def shuffled(self, items: list[T]) -> list[T]:
+        self.version += 1
         return self.state.jitter.shuffled(items)
 
     def deadline_us(self) -> int | None:
-        race_us, state = self._referee.deadline_us(), self.state
+        state, intents = self.state, self._bots.intents
+        race_us = self._referee.deadline_us() if self._referee.racing else None
         if state.paused:
             return race_us
-        due = list(state.timers.values()) if race_us is None else [race_us - state.paused_for_us]
-        due += [intent.due_us for intent in self._bots.intents.values()]
+        due = [*state.timers.values()] if race_us is None else [race_us - state.paused_for_us]
+        if intents:
+            due += [intent.due_us for intent in intents.values()]
         return min(due) + state.paused_for_us if due else None
 
     def send_views(self) -> bool:
         """Sends the views if any are due, and says whether they were."""
+        if not (self._views_due or self._private_views_due):
+            return False
         private, self._private_views_due = self._private_views_due, []
-        if not (self.game and (self._views_due or private)):
+        if self.kept is None:
             return False
         self.state.seq += 1
+        self.version += 1
         if not self._views_due:
             for viewer in dict.fromkeys(private):
-                self._ask(None, lambda member: self._audience.confide(member, self.view(member)), viewer)
+                self._ask(None, lambda guest: self._audience.send([guest], self.view(guest)), viewer)
             self._plan_bots([bot for bot in self._bots.idle if bot in private])
             return True
         reveal, self._unsent_reveal, self._views_due = self._unsent_reveal, 0, False
-        self._ask(None, self._publish, self.game, reveal)
+        self._ask(None, self._publish, self.kept.game, reveal)
         if self._bots.levels:
             earlier = self._bots.intents
             self._bots.intents = {bot: intent for bot, intent in earlier.items() if self._will_land(intent)}
@@ -242,25 +305,26 @@ class Match:
 
     def step(self) -> bool:
         """Does one thing that is due, and says whether there was any."""
-        game, state, is_racing = self.game, self.state, self._referee.racing
-        if game is None:
+        kept, state, is_racing = self.kept, self.state, self._referee.racing
+        if kept is None:
             return False
-        if is_racing and self._run_race(game):
+        if is_racing and self._run_race(kept.game):
             return True
         if state.paused:
             return False
         self._steps += 1
-        timer = None if is_racing else min(state.timers, key=state.timers.__getitem__, default=None)
+        timers, game_us = state.timers, self._room_us - state.paused_for_us
+        timer = min(timers, key=timers.__getitem__) if timers and not is_racing else None
         if self._steps == MOST_STEPS:
             self._audience.report(
                 RuntimeError(f"The timer {timer!r} keeps running out with no time passing.")
             )
             self._halt()
-        elif timer is not None and state.timers[timer] <= self._game_us(state):
+        elif timer is not None and timers[timer] <= game_us:
             stage = self._stage(state)
-            stage.cancel_timer(timer)
-            self._call_or_halt(game.timer, timer, stage=stage)
-        elif due := self._bots.take_due(self._game_us(state)):
+            del stage.timers[timer]
+            self._call_or_halt("timer", timer, stage=stage)
+        elif self._bots.intents and (due := self._bots.take_due(game_us)):
             self._play_bot(*due)
         else:
             return False
@@ -269,44 +333,38 @@ class Match:
     # Calling the game.
 
     def _stage(self, state: MatchState) -> CallStage:
-        chance, jitter = state.chance.copy(), state.jitter.copy()
-        now_us, timers, live = self._game_us(state), dict(state.timers), self._referee.live
-        return CallStage(
-            self.lineup, now_us, chance, jitter, timers, state.flip, state.earlier_flip, live, state.seen
-        )
+        now_us = (state.paused_at_us if state.paused else self._room_us) - state.paused_for_us
+        return CallStage(self.lineup, state, now_us, self._referee.live)
 
     def _attempt(self, function: Callable[..., T], *arguments: Any) -> T:
         """Runs a game's code. Whatever it raises comes out as a `Refusal`, with the game as it was."""
         try:
             return function(*arguments)
         except Exception as error:
-            self._undo()
-            if isinstance(error, Refusal):
-                raise
-            self._audience.report(error)
-            raise Refusal(*FAILED_MOVE) from None
+            raise self._undone(error) from None
 
-    def _undo(self) -> None:
-        if self.game is None:
-            return
-        with suppress(Exception):
-            if dump_game(self.game) == self.stored_game:
-                return
-        self.game = load_game(type(self.game), self.stored_game)
+    def _undone(self, error: Exception) -> Refusal:
+        if self.kept:
+            self.kept.undo()
+        if isinstance(error, Refusal):
+            return error
+        self._audience.report(error)
+        return Refusal(*FAILED_MOVE)
 
     def _call(
-        self,
-        method: Callable[..., None],
-        *arguments: Any,
-        stage: CallStage | None = None,
-        race: Result | None = None,
+        self, method: str, *arguments: Any, stage: CallStage | None = None, race: Result | None = None
     ) -> None:
+        assert self.kept
         stage = stage or self._stage(self.state)
-        stage.taps = list(race.taps) if race else []
-        self._attempt(method, stage, *arguments)
-        self._apply(stage, self._attempt(dump_game, self.game), race)
+        if race:
+            stage.taps = list(race.taps)
+        try:
+            self.version += self.kept.call(method, stage, arguments)
+        except Exception as error:
+            raise self._undone(error) from None
+        self._apply(stage, race)
 
-    def _call_or_halt(self, method: Callable[..., None], *arguments: Any, **options: Any) -> None:
+    def _call_or_halt(self, method: str, *arguments: Any, **options: Any) -> None:
         """For a call that nobody asked for, so that nobody can be refused."""
         try:
             self._call(method, *arguments, **options)
@@ -316,9 +374,9 @@ class Match:
     def _ask(self, default: T, function: Callable[..., T], *arguments: Any) -> T:
         """For a call that only reads the game."""
         try:
-            return self._attempt(function, *arguments)
-        except Refusal as refusal:
-            self._halt(refusal)
+            return function(*arguments)
+        except Exception as error:
+            self._halt(self._undone(error))
             return default
 
     def _halt(self, refusal: Refusal | None = None) -> None:
@@ -327,38 +385,40 @@ class Match:
             self._audience.report(refusal)
         self._referee.close()
         if not self.is_running:
-            self.state.timers.clear()
+            self.state.timers = {}
+            self.version += 1
         elif self.state.paused != "fault":
-            self._audience.tell(self._audience.viewers, HALTED)
+            self._audience.send(self._audience.viewers, HALTED)
             self._set_pause("fault")
 
-    def _apply(self, stage: CallStage, stored_game: bytes, race: Result | None = None) -> None:
+    def _apply(self, stage: CallStage, race: Result | None = None) -> None:
         """Makes a successful call's effects real, in the order that the game asked for them."""
         state = self.state
-        self.calls_that_changed += (stored_game, stage.timers) != (self.stored_game, state.timers)
-        self.stored_game, state.timers = stored_game, stage.timers
-        state.chance, state.jitter, state.seen = stage.chance, stage.jitter, stage.seen
+        self.version += stage.keep()
         self._views_due |= not stage.is_quiet
         self._private_views_due += stage.told
         for effect in stage.effects:
-            match effect:
-                case OpenRace(without, wait_us, line):
-                    self._unsent_reveal = state.flip = state.flip + 1
-                    state.race_open = True
-                    self._referee.reveal(state.flip, self._room_us, self._cue(), without, wait_us, line)
-                case CloseRace():
-                    state.race_open = False
-                    self._referee.close()
-                case Verdict():
-                    self._declare(effect, race)
-                    race = None
-                case WaitForAnyone():
-                    self._set_pause("idle")
-                case Finish(winners, scores):
-                    self._set_pause(None)
-                    state.phase, state.winners = "over", winners
-                    self.revision += 1
-                    self._keeper.note_result(scores, winners, records.credited(state, winners))
+            if type(effect) is OpenRace:
+                self._unsent_reveal = state.flip = state.flip + 1
+                state.race_open = True
+                self._referee.reveal(state.flip, self._room_us, self._cue(), *effect)
+            elif isinstance(effect, Verdict):
+                self._declare(effect, race)
+                race = None
+            elif isinstance(effect, CloseRace):
+                state.race_open = False
+                self._referee.close()
+            elif isinstance(effect, WaitForAnyone):
+                self._set_pause("idle")
+            elif isinstance(effect, Finish) and self.is_running:
+                self._set_pause(None)
+                state.phase, self.is_running, self._views_due = "over", False, True
+                state.winners, self.scores = effect
+                self._revise()
+
+    def _revise(self) -> None:
+        self.revision += 1
+        self.version += 1
 
     # Time.
 
@@ -374,13 +434,14 @@ class Match:
             state.paused_for_us += self._room_us - state.paused_at_us
             # Countdowns on the screens ran on during the pause.
             self._views_due = True
-        self.revision += reason != state.paused
+        if reason != state.paused:
+            self._revise()
         state.paused = reason
 
     # Races.
 
     def _cue(self) -> Cue:
-        if self.game and self.game.room_clock:
+        if self.kept and self.kept.game.room_clock:
             return Cue.ROOM
         return Cue.TV if self.lineup.tv else Cue.PHONE
 
@@ -403,32 +464,32 @@ class Match:
         referee = self._referee
         counts = self.is_running and (referee.racing or not self.state.paused)
         if (lock_us := game.early_lock_us) and self._lockout.stops(
-            player, tap, stamp.lag, referee.open_reveal(tap), self._room_us, lock_us
+            player, tap, stamp.lag, referee.open_reveal(tap), self._room_us - stamp.waited_us, lock_us
         ):
             return
         if counts and referee.tap(player, tap, stamp, self._room_us):
             if stamp.stalled:
                 self.interrupt()
         elif counts and (lined := referee.line_up(player, tap, stamp, self._room_us)):
-            self._call_or_halt(game.follow, lined)
+            self._call_or_halt("follow", lined)
         elif taps := referee.add_to_photo(player, tap, stamp, self._room_us):
             taps = self._raced_taps = self._marked(game, taps)
-            if self._last_race_won:
-                new = [each for each in taps if each.id == player]
-                records.note_race(self.state, taps, new)
-                self._note_reactions(new)
-                self.revision += not self.is_running
+            if self._last_race_won and self.is_running:
+                records.note_race(self.state, taps, [each for each in taps if each.id == player])
+            self.version += 1
             margin_us, too_close = records.margin_us(taps), records.is_too_close(taps)
-            self._audience.announce(Photo(flip=tap.flip, taps=taps, margin_us=margin_us, too_close=too_close))
+            self._audience.broadcast(
+                Photo(flip=tap.flip, taps=taps, margin_us=margin_us, too_close=too_close)
+            )
 
     def _run_race(self, game: Game) -> bool:
         for closing, players in self._referee.ask(self._room_us):
-            self._audience.tell(players, closing)
+            self._audience.send(players, closing)
         if race := self._referee.decide(self._room_us, self.state.chance):
-            self._raced_view = self._public_view
+            self._raced_view, self._closed_us = self._public_view, self._room_us
             self._raced_taps = self._marked(game, race.taps)
             race = race._replace(taps=self._raced_taps)
-            self._call_or_halt(game.decide, race.taps[0], race=race)
+            self._call_or_halt("decide", race.taps[0], race=race)
         return race is not None
 
     def _marked(self, game: Game, taps: list[ScoredTap]) -> list[ScoredTap]:
@@ -437,11 +498,6 @@ class Match:
             tap.model_copy(update={"foul": foul}) if foul else tap
             for tap, foul in zip(taps, fouls, strict=True)
         ]
-
-    def _note_reactions(self, taps: list[ScoredTap]) -> None:
-        for tap in taps if self.game and self.game.reflex else ():
-            if (reacted_us := records.reaction_of(tap)) is not None:
-                self._keeper.note_reaction(tap.id, reacted_us)
 
     def _declare(self, verdict: Verdict, race: Result | None) -> None:
         facts: dict[str, Any] = {"game": self.game and self.game.name, "flip": self.state.flip}
@@ -455,25 +511,33 @@ class Match:
         verdict = verdict.model_copy(update=facts)
         self.state.race_open, self._last_race_won = self._referee.lining, verdict.outcome == "won"
         records.note_verdict(self.state, verdict)
-        self._note_reactions(verdict.taps if self._last_race_won else [])
-        self._audience.announce(verdict)
+        self._closed_us = self._room_us
+        self._audience.broadcast(verdict)
 
     # Views and bots.
 
     def view(self, viewer: str | None) -> GameView:
-        assert self.game
-        facts = {"game": self.game.name, "seq": self.state.seq, "winners": self.state.winners}
-        return self.game.view(self._stage(self.state), viewer).model_copy(update=facts)
+        assert self.kept
+        game, state = self.kept.game, self.state
+        view = game.view(self._stage(state), viewer)
+        vars(view).update(
+            game=game.name, seq=state.seq, winners=state.winners, winners_on_paper=state.winners_on_paper
+        )
+        return view
 
-    def _publish(self, game: Game, reveal: int) -> None:
+    def _publish(self, game: Game, reveal: int, newcomers: list[str] | None = None) -> None:
         """Builds each view once, for all who share it."""
         groups: dict[Hashable, list[str]] = {}
-        for viewer in self._audience.viewers:
-            groups.setdefault(game.view_key(viewer), []).append(viewer)
-        self._public_view = self.view(None)
-        self._audience.announce(self._public_view, reveal, to=groups.pop(None, ()))
+        public = newcomers
+        if game.has_secrets or type(game).view_key is not Game.view_key:
+            for viewer in newcomers or self._audience.viewers:
+                groups.setdefault(game.view_key(viewer), []).append(viewer)
+            public = groups.pop(None, [])
+        if public or not newcomers:
+            self._public_view = self.view(None)
+            self._audience.show(self._public_view, reveal, public, not newcomers, game)
         for viewers in groups.values():
-            self._audience.tell(viewers, self.view(viewers[0]), reveal)
+            self._audience.send(viewers, self.view(viewers[0]), reveal)
 
     def _will_land(self, intent: Intent) -> bool:
         """A hand that is already moving lands, in the race or its photo finish, whatever it sees next."""
@@ -488,6 +552,7 @@ class Match:
 
     def _plan_bot(self, bot: str, before: Intent | None) -> None:
         assert self.game
+        self.version += 1
         if plan := self.game.bot(self.view(bot), bot, self._bots.levels[bot], self.state.jitter):
             is_tap = isinstance(plan.move, Tap)
             delay_us = plan.delay_us if is_tap or self.lineup.settings.pace == "party" else 0
@@ -501,7 +566,7 @@ class Match:
     def _play_bot(self, bot: str, move: Message) -> None:
         if not self.lineup.people[bot].bot and bot not in self.state.stood_in_for:
             self.state.stood_in_for.append(bot)
-            self.revision += 1
+            self._revise()
         with suppress(Refusal):
             self.take(bot, move, BOT_STAMP)
         if isinstance(move, Tap) and not self._referee.live:

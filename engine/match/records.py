@@ -1,5 +1,6 @@
 """What a game's races add up to: wins, fouls, reactions and the closest race."""
 
+from collections.abc import Sequence
 from statistics import median_low
 
 from buzzroom.engine.durations import SECOND
@@ -40,14 +41,19 @@ def reaction_of(tap: ScoredTap) -> int | None:
     )
 
 
-def credited(state: MatchState, winners: list[str]) -> list[str]:
-    """The winners, less one whose last race a bot won for them."""
-    return [winner for winner in winners if winner != state.won_by_stand_in]
+def merge(state: MatchState, kept: str, other: str) -> None:
+    """Two players are one person."""
+    if theirs := state.tallies.pop(other, None):
+        ours = state.tallies.get(kept, RaceTally())
+        reactions_us = (ours.reactions_us + theirs.reactions_us)[:GAME_REACTIONS]
+        state.tallies[kept] = RaceTally(ours.won + theirs.won, ours.fouls + theirs.fouls, reactions_us)
+    if closest := state.closest:
+        renamed = {side: kept for side in ("winner", "runner_up") if getattr(closest, side) == other}
+        state.closest = closest.model_copy(update=renamed)
 
 
 def note_verdict(state: MatchState, verdict: Verdict) -> None:
     is_won, by_stand_in = verdict.outcome == "won", bool(verdict.taps) and verdict.taps[0].stand_in
-    state.won_by_stand_in = verdict.by if is_won and by_stand_in else None
     if verdict.by and not by_stand_in:
         tally = state.tallies.setdefault(verdict.by, RaceTally())
         tally.won += is_won
@@ -68,7 +74,7 @@ def note_race(state: MatchState, taps: list[ScoredTap], new: list[ScoredTap]) ->
             state.closest = ClosestRace(winner=taps[0].id, runner_up=second.id, margin_us=margin)
 
 
-def usual_us(reactions_us: list[int]) -> int | None:
+def usual_us(reactions_us: Sequence[int]) -> int | None:
     return median_low(reactions_us) if reactions_us else None
 
 

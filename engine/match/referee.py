@@ -4,9 +4,10 @@ It knows no cards: an action is opaque, and whether the best tap wins or fouls i
 never stored, because a race that outlives its server is void.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
+from statistics import median_low
 from typing import NamedTuple
 
 from buzzroom.engine.chance import Chance
@@ -27,10 +28,15 @@ from buzzroom.engine.scoring import (
 PHOTO_WINDOW_US = SECOND
 SYNC_ERROR_US = 100 * MS
 LINE_SLACK_US = 60 * MS
+# Hearing more than so many pass takes longer than a line's short wait, so they are not asked.
+MOST_ASKED = 100
+# This is as long as a phone would have waited before it passed.
+HALL_SLACK_US = 30 * MS
 NO_LAG = Lag()
+KEPT_PAINTS = 7
 
 
-class State(Enum):
+class State(IntEnum):
     IDLE = auto()
     """No tap counts."""
     OPEN = auto()
@@ -45,12 +51,19 @@ class State(Enum):
     """The first place is given, and the race stays open for those who line up behind it."""
 
 
-# An event that a state does not list leaves the state as it is.
+# An event that a state does not list is a mistake in the referee, and raises. A game may reveal while
+# taps are racing: those taps still get their verdict first, so the race goes on.
 TRANSITIONS: dict[State, dict[str, State]] = {
-    State.IDLE: {"reveal": State.OPEN},
-    State.OPEN: {"tap": State.TAPPED, "close": State.IDLE},
-    State.TAPPED: {"ask": State.CLOSING, "close": State.IDLE},
-    State.CLOSING: {"decide": State.DECIDED, "line": State.LINING, "close": State.IDLE},
+    State.IDLE: {"reveal": State.OPEN, "close": State.IDLE},
+    State.OPEN: {"reveal": State.OPEN, "tap": State.TAPPED, "close": State.IDLE},
+    State.TAPPED: {"reveal": State.TAPPED, "tap": State.TAPPED, "ask": State.CLOSING, "close": State.IDLE},
+    State.CLOSING: {
+        "reveal": State.CLOSING,
+        "tap": State.CLOSING,
+        "decide": State.DECIDED,
+        "line": State.LINING,
+        "close": State.IDLE,
+    },
     State.LINING: {"reveal": State.OPEN, "close": State.IDLE},
     State.DECIDED: {"reveal": State.OPEN, "close": State.IDLE},
 }
@@ -112,6 +125,7 @@ class _Press:
     lag: Lag
     entrant: Entrant
     stalled: bool = False
+    paint_us: int = 0
 
 
 @dataclass(slots=True)
@@ -120,8 +134,12 @@ class Referee:
     false_starts: bool = True
     entrants: dict[str, Entrant] = field(default_factory=dict)
     """Who can tap right now. Whoever is taken out has passed."""
-    lags: Mapping[str, Lag] = field(default_factory=dict)
+    lags: dict[str, Lag] = field(default_factory=dict)
     state: State = State.IDLE
+    live: bool = False
+    """Whether taps count."""
+    racing: bool = False
+    """Whether a tap is in and the verdict is still to come."""
 
     _current: Reveal | None = None
     _previous: Reveal | None = None
@@ -133,16 +151,10 @@ class Referee:
     _written_us: int = 0
     _photo: list[ScoredTap] = field(default_factory=list)
     _photo_until_us: int = 0
-
-    @property
-    def live(self) -> bool:
-        """Whether taps count."""
-        return self.state in (State.OPEN, State.TAPPED, State.CLOSING, State.LINING)
-
-    @property
-    def racing(self) -> bool:
-        """Whether a tap is in and the verdict is still to come."""
-        return self.state in (State.TAPPED, State.CLOSING)
+    _paints: dict[str, dict[int, int]] = field(default_factory=dict)
+    """How long each phone took to show the last reveals, as the server saw it, by when each was made."""
+    _waits: list[tuple[int, str]] | None = None
+    """How long after the reveal was written each player could still beat the best tap, the longest last."""
 
     @property
     def lining(self) -> bool:
@@ -159,8 +171,36 @@ class Referee:
     ) -> None:
         self._previous = self._current if self.live else None
         self._current = Reveal(flip, now_us, cue, without, wait_us, now_us if cue is Cue.ROOM else None, line)
-        self._written_us = now_us
+        self._written_us, self._waits = now_us, None
         self._go("reveal")
+
+    def seat(self, entrants: dict[str, Entrant]) -> None:
+        self.entrants, self._waits = entrants, None
+        self._paints = {player: paints for player, paints in self._paints.items() if player in entrants}
+
+    def note_lag(self, player: str, lag: Lag) -> None:
+        self.lags[player], self._waits = lag, None
+
+    def rename(self, old: str, new: str) -> None:
+        """What `old` has done in this race counts for `new`, unless `new` has tapped too."""
+        if old in self._presses and new not in self._presses:
+            self._presses = {new if player == old else player: each for player, each in self._presses.items()}
+            if scored := self._scores.pop(old, None):
+                self._scores[new] = scored.model_copy(update={"id": new})
+        if old in self._lined:
+            self._lined.add(new)
+        self._photo = [tap.model_copy(update={"id": new}) if tap.id == old else tap for tap in self._photo]
+        for reveal in filter(None, (self._current, self._previous)):
+            reveal.without |= {new} if old in reveal.without else set()
+
+    def phone_painted(self, player: str, flip: int, stamp: Stamp) -> None:
+        """A phone says that it has shown a card. Only when the server read that is believed."""
+        reveal = self._find(flip)
+        if reveal and player in self.entrants and flip in stamp.since_reveal_us and not stamp.stalled:
+            paints = self._paints.setdefault(player, {})
+            paints.setdefault(reveal.at_us, stamp.since_reveal_us[flip] - stamp.lag.round_trip_us(flip))
+            if len(paints) > KEPT_PAINTS:
+                del paints[next(iter(paints))]
 
     def close(self) -> None:
         """Ends the race with no verdict. No tap counts until the next reveal."""
@@ -191,9 +231,11 @@ class Referee:
         self._presses[player] = press
         self._go("tap")
         if self.state is State.CLOSING:
-            self._scores[player] = self._score(player, press)
+            best, self._scores[player] = self._best(), self._score(player, press)
+            if rank(self._scores[player]) < rank(best):
+                self._waits = None
         # A reveal is written after its commit, and a tap's stamp tells how long after.
-        self._written_us = max(self._written_us, now_us - since_us)
+        self._written_us = max(self._written_us, now_us - stamp.waited_us - since_us)
         return True
 
     def line_up(self, player: str, tap: Tap, stamp: Stamp, now_us: int) -> ScoredTap | None:
@@ -218,7 +260,8 @@ class Referee:
         return self._seen_by(tap) if self.live else None
 
     def pass_on(self, player: str, flip: int) -> None:
-        if self.state is State.CLOSING and flip >= min(press.reveal.flip for press in self._presses.values()):
+        raced = [press.reveal.flip for press in self._presses.values()]
+        if self.state is State.CLOSING and flip >= min(raced):
             self._passed.add(player)
 
     def ask(self, now_us: int) -> list[tuple[Closing, list[str]]]:
@@ -226,10 +269,13 @@ class Referee:
         if self.state is not State.TAPPED or now_us < self._paint_deadline_us():
             return []
         self._go("ask")
+        self._waits = None
         self._scores = {player: self._score(player, press) for player, press in self._presses.items()}
         best = self._best()
         reveal = self._presses[best.id].reveal
         painted_us = reveal.painted_us
+        if self._is_hall(reveal):
+            return []
         beats: dict[int, list[str]] = {}
         for player, entrant in self.entrants.items():
             beats.setdefault(max(best.score_us + reveal.wait_us - entrant.handicap_us, 0), []).append(player)
@@ -249,18 +295,15 @@ class Referee:
             return None
         if self.state is State.TAPPED:
             return self._paint_deadline_us()
-        (best_flip, best_us), last_us = rank(self._best()), 0
-        for player, entrant in self.entrants.items():
-            if player not in self._presses and player not in self._passed | self._current.without:
-                lead_us = best_us + self._current.wait_us - entrant.handicap_us
-                to_beat_us = lead_us if best_flip == self._current.flip else 0
-                lag = self.lags.get(player, NO_LAG)
-                allowed_us = self._allowed_us(entrant, lag, self._current)
-                if self._current.line:
-                    # Only a link's usual way up is waited for. A tap that is held up longer still lines up.
-                    allowed_us = min(allowed_us, lag.median_us * 3 // 4 + LINE_SLACK_US)
-                last_us = max(last_us, self._written_us + max(to_beat_us, 0) + allowed_us)
-        return last_us
+        if self._waits is None:
+            self._waits = sorted(self._waits_for(self._current))
+            if self._is_hall(self._current):
+                # Among hundreds some link is always slow, and its tap will still take its true place.
+                del self._waits[len(self._waits) // 2 + 1 :]
+        waits = self._waits
+        while waits and (waits[-1][1] in self._presses or waits[-1][1] in self._passed):
+            waits.pop()
+        return self._written_us + waits[-1][0] if waits else 0
 
     def decide(self, now_us: int, chance: Chance) -> Result | None:
         """The race's result, once no better tap can arrive."""
@@ -295,8 +338,33 @@ class Referee:
         self._photo = sorted([*self._photo, scored], key=rank)
         return self._photo
 
+    def _is_hall(self, reveal: Reveal) -> bool:
+        return reveal.line and len(self.entrants) > MOST_ASKED
+
     def _go(self, event: str) -> None:
-        self.state = TRANSITIONS[self.state].get(event, self.state)
+        state = self.state = TRANSITIONS[self.state][event]
+        self.racing = state is State.TAPPED or state is State.CLOSING
+        self.live = state is not State.IDLE and state is not State.DECIDED
+
+    def _waits_for(self, reveal: Reveal) -> Iterator[tuple[int, str]]:
+        best_flip, best_us = rank(self._best())
+        slack_us = HALL_SLACK_US if self._is_hall(reveal) else LINE_SLACK_US
+        for player, entrant in self.entrants.items():
+            if player not in reveal.without and player not in self._presses:
+                to_beat_us = best_us + reveal.wait_us - entrant.handicap_us if best_flip == reveal.flip else 0
+                lag = self.lags.get(player, NO_LAG)
+                allowed_us = self._allowed_us(entrant, lag, reveal, self._paint_us(player, reveal))
+                if reveal.line:
+                    # Only a link's usual way up is waited for. A tap that is held up longer still lines up.
+                    allowed_us = min(allowed_us, lag.median_us * 3 // 4 + slack_us)
+                yield max(to_beat_us, 0) + allowed_us, player
+
+    def _paint_us(self, player: str, reveal: Reveal) -> int:
+        """What the phone usually took on earlier flips. One slow report, true or not, moves nothing."""
+        if reveal.cue is not Cue.PHONE or player not in self._paints:
+            return 0
+        earlier = [us for at_us, us in self._paints[player].items() if at_us != reveal.at_us]
+        return median_low(earlier) if len(earlier) > 1 else 0
 
     def _find(self, flip: int) -> Reveal | None:
         return next((r for r in (self._current, self._previous) if r and r.flip == flip), None)
@@ -314,7 +382,8 @@ class Referee:
         reveal, entrant = self._seen_by(tap), self.entrants.get(player)
         if reveal is None or entrant is None or player in reveal.without:
             return None
-        return _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, entrant, stamp.stalled)
+        since_us, paint_us = _since_us(reveal, stamp, now_us), self._paint_us(player, reveal)
+        return _Press(tap, reveal, since_us, stamp.lag, entrant, stamp.stalled, paint_us)
 
     def _paint_deadline_us(self) -> int:
         """Until when a tap timed against the TV waits for the TV's report."""
@@ -325,11 +394,13 @@ class Referee:
         )
         return max(unpainted, default=0)
 
-    def _allowed_us(self, entrant: Entrant, lag: Lag, reveal: Reveal) -> int:
-        return allowance_us(self.timing, lag, reveal.flip, reveal.screen_delay_us) if entrant.remote else 0
+    def _allowed_us(self, entrant: Entrant, lag: Lag, reveal: Reveal, paint_us: int) -> int:
+        if not entrant.remote:
+            return 0
+        return allowance_us(self.timing, lag, reveal.flip, reveal.screen_delay_us, paint_us)
 
     def _allowance_us(self, press: _Press) -> int:
-        allowed_us = self._allowed_us(press.entrant, press.lag, press.reveal)
+        allowed_us = self._allowed_us(press.entrant, press.lag, press.reveal, press.paint_us)
         # A line outlasts a stall, which is no player's fault.
         return MAX_ALLOWANCE_US if allowed_us and press.stalled and press.reveal.line else allowed_us
 
@@ -358,10 +429,9 @@ class Referee:
 
 
 def _since_us(reveal: Reveal, stamp: Stamp, now_us: int) -> int:
-    if reveal.cue is Cue.ROOM:
-        return now_us - reveal.at_us
+    since_us = now_us - stamp.waited_us - reveal.at_us
     # A link that resumed after the reveal has no stamp for it, and gets no fresh start.
-    return max(stamp.since_reveal_us.get(reveal.flip, now_us - reveal.at_us), 0)
+    return max(since_us if reveal.cue is Cue.ROOM else stamp.since_reveal_us.get(reveal.flip, since_us), 0)
 
 
 def _claim_us(press: _Press) -> int | None:

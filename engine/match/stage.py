@@ -1,13 +1,13 @@
 """The `Stage` of one call to a game. It only records what the game asks for, and the match applies that."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.dealing import draw_pile, with_seen
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.match.lineup import Lineup
+from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import ScoredTap, Verdict
 
@@ -36,26 +36,46 @@ class Finish(NamedTuple):
 Effect = OpenRace | CloseRace | Verdict | WaitForAnyone | Finish
 
 
-@dataclass(slots=True)
 class CallStage:
-    """`Stage` documents the public members. The chances and the timers are copies of the match's."""
+    """`Stage` documents the public members. The match's state is only read, until `keep`.
 
-    lineup: Lineup
-    now_us: int
-    chance: Chance
-    jitter: Chance
-    timers: dict[str, int]
-    flip: int
-    earlier_flip: int
-    live: bool
-    seen: str = ""
-    deck: Deck = NO_DECK
-    mixed_in: Deck = NO_DECK
-    taps: list[ScoredTap] = field(default_factory=list)
-    effects: list[Effect] = field(default_factory=list)
-    is_quiet: bool = False
+    Most calls ask for little, so what a call has not touched is a class attribute and costs nothing.
+    """
+
+    deck = mixed_in = NO_DECK
+    effects: tuple[Effect, ...] = ()
+    is_quiet = False
     told: tuple[str, ...] = ()
     """Who gets a view of a quiet call."""
+    _chance: Chance | None = None
+    _jitter: Chance | None = None
+
+    def __init__(self, lineup: Lineup, state: MatchState, now_us: int, live: bool) -> None:
+        self.lineup, self.now_us, self.live = lineup, now_us, live
+        self.flip, self.seen, self.timers = state.flip, state.seen, {**state.timers}
+        self.taps: list[ScoredTap] = []
+        self._state = state
+
+    def keep(self) -> bool:
+        """Writes the call's draws, timers and cards to the state, and says if it asked for anything."""
+        state = self._state
+        is_changed = self.timers != state.timers or self.seen != state.seen
+        state.timers, state.seen = self.timers, self.seen
+        state.chance, state.jitter = self._chance or state.chance, self._jitter or state.jitter
+        return is_changed or bool(self.effects or self._chance or self._jitter)
+
+    def again(self) -> "CallStage":
+        """A stage on which this call can be repeated later. It must be made before `keep`."""
+        state = self._state
+        before = MatchState(state.chance, state.jitter.copy(), 0, state.earlier_flip, flip=state.flip)
+        stage = CallStage(self.lineup, before, self.now_us, self.live)
+        stage.taps = self.taps
+        return stage
+
+    @property
+    def chance(self) -> Chance:
+        self._chance = self._chance or self._state.chance.copy()
+        return self._chance
 
     @property
     def players(self) -> list[str]:
@@ -100,10 +120,13 @@ class CallStage:
     def paced(self, low_us: int, high_us: int | None = None) -> int:
         if self.lineup.settings.pace == "instant":
             return 0
-        return low_us if high_us is None else self.jitter.between(low_us, high_us)
+        if high_us is None:
+            return low_us
+        self._jitter = self._jitter or self._state.jitter.copy()
+        return self._jitter.between(low_us, high_us)
 
     def is_current(self, flip: int) -> bool:
-        if flip > max(self.flip, self.earlier_flip):
+        if flip > self.flip and flip > self._state.earlier_flip:
             raise Refusal("future_flip", f"Flip {flip} has not happened; the last one was {self.flip}.")
         return flip == self.flip
 
@@ -118,28 +141,26 @@ class CallStage:
 
     def open_race(self, *, without: Iterable[str] = (), wait_us: float = 0, line: bool = False) -> None:
         self.flip, self.live = self.flip + 1, True
-        self.effects.append(OpenRace(frozenset(without), round(wait_us), line))
+        self.effects += (OpenRace(frozenset(without), round(wait_us), line),)
 
     def close_race(self) -> None:
         self.live = False
-        self.effects.append(CloseRace())
+        self.effects += (CloseRace(),)
 
     def declare(self, verdict: Verdict) -> None:
         # After a decided race, a race that this same call has opened stays open.
         self.live &= bool(self.taps) and verdict.outcome != "void"
-        self.effects.append(verdict)
+        self.effects += (verdict,)
 
     def quiet(self, *, but: Iterable[str] = ()) -> None:
         self.is_quiet, self.told = True, (*self.told, *but)
 
     def wait_for_anyone(self) -> None:
-        self.effects.append(WaitForAnyone())
+        self.effects += (WaitForAnyone(),)
 
     def finish(self, winners: list[str], scores: Mapping[str, int] | None = None) -> None:
         self.cancel_timers()
         if self.live:
             self.close_race()
-        scores = scores or {}
-        least = min(scores.values(), default=0)
-        everyones = {player: round(scores.get(player, least)) for player in self.lineup.players}
-        self.effects.append(Finish(list(winners), everyones))
+        rounded = {player: round(score) for player, score in (scores or {}).items()}
+        self.effects += (Finish(list(winners), rounded),)

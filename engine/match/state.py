@@ -30,12 +30,12 @@ class MatchState:
     paused_at_us: int = 0
     paused_for_us: int = 0
     winners: list[str] = field(default_factory=list)
+    winners_on_paper: list[str] | None = None
+    """Who the game named, if the result differs."""
     tallies: dict[str, RaceTally] = field(default_factory=dict)
     closest: ClosestRace | None = None
     stood_in_for: list[str] = field(default_factory=list)
     """The players for whom a bot has moved in this game."""
-    won_by_stand_in: str | None = None
-    """The player for whom a bot won the last race, if one did."""
     seen: str = ""
     """The written cards that the room has seen, as `dealing` keeps them."""
 

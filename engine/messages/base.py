@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
 PROTOCOL = 1
 MAX_NAME_LENGTH = 24
+
+Sender = Literal["anyone", "stand_in", "host"]
 
 # Overrides and isolates would reorder the text around a name; joiners, which emoji need, stay.
 _DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -28,6 +30,8 @@ class Message(Model):
 
     quiet_when_late: ClassVar[bool] = False
     """Whether it is ignored, not refused, while the game is paused or over."""
+    sent_by: ClassVar[Sender] = "anyone"
+    """For a game's move: the lowest rank that may send it. A stand-in only keeps play moving."""
 
 
 class Settings(Model):

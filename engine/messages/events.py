@@ -16,7 +16,13 @@ Timing = Literal["friendly", "strict", "arrival"]
 Outcome = Literal["won", "foul", "void"]
 LinkGrade = Literal["good", "fair", "poor"]
 Claim = Annotated[
-    str | None, Field(exclude_if=not_, description="An absent namesake's seat, which may be theirs.")
+    str | None, Field(exclude_if=not_, description="An absent guest who may be the same person.")
+]
+Untaught = Annotated[
+    bool, Field(exclude_if=not_, description="With `lesson`: they have not had this game's.")
+]
+TeamNumber = Annotated[
+    int | None, Field(exclude_if=not_, description="From 1. Left out for a guest in no team.")
 ]
 
 
@@ -43,15 +49,21 @@ class RoomSettings(Settings):
     display: Literal["tv", "phones"] = Field(
         "tv", description="Where live cards show. `tv` holds only while a big screen is showing."
     )
-    seating: Literal["stay", "rotate", "cup"] = Field("stay", description="For more guests than seats.")
+    seating: Literal["stay", "rotate", "cup", "auto"] = Field(
+        "stay", description="For more guests than seats. `auto` turns into `rotate` once there are."
+    )
     language: Language = Field(
         "en", exclude_if=is_english, description="Of the built-in deck and the bots. Left out if `en`."
     )
     lesson: bool = Field(
-        False, exclude_if=not_, description="The first game of each kind opens with a lesson."
+        False, exclude_if=not_, description="A guest's first game of each kind opens with a lesson."
     )
     apart: bool = Field(False, exclude_if=not_, description="Guests are not in one place: no screen deals.")
-    phone_host: bool = Field(False, exclude_if=not_, description="A phone may take a big screen's controls.")
+    phone_host: bool | Literal["ask"] = Field(
+        False,
+        exclude_if=not_,
+        description="A phone may take a big screen's controls: at once, or with `ask` if it agrees.",
+    )
 
 
 class Welcome(Message):
@@ -74,7 +86,8 @@ class Player(Model):
     handicap_ms: int = 0
     reaction_us: int | None = Field(None, description="The median of recent reactions.")
     wins: int = Field(0, description="Games won in this room.")
-    team: int | None = Field(None, exclude_if=not_, description="From 1. Left out for a player in no team.")
+    team: TeamNumber = None
+    untaught: Untaught = False
     bot_played: bool = Field(False, exclude_if=not_, description="A bot has moved for them in this game.")
     claims: Claim = None
 
@@ -84,6 +97,8 @@ class Spectator(Model):
     name: str
     connected: bool
     queued: bool = Field(description="Waiting for the next free seat.")
+    team: TeamNumber = None
+    untaught: Untaught = False
     claims: Claim = None
 
 
@@ -109,6 +124,63 @@ class ClosestRace(Model):
     margin_us: int
 
 
+class ResultRow(Model):
+    """Someone who played a game, as they were at its end."""
+
+    id: str
+    name: str
+    team: int | None = None
+    place: int = Field(description="From 1. Equals share one, and a team takes one.")
+    score: int | None = Field(None, description="Null if the game gave them none.")
+    bot: bool = Field(False, exclude_if=not_)
+    left: bool = Field(False, exclude_if=not_, description="They had left the table before the end.")
+    barred: bool = Field(
+        False,
+        exclude_if=not_,
+        description="They could not win: a bot played most of it, or they were removed.",
+    )
+    removed: bool = Field(
+        False, exclude_if=not_, description="The host has removed them, so `name` is hidden."
+    )
+    record: RaceRecord | None = Field(None, exclude_if=not_, description="In a game with races.")
+
+
+class CupGame(Model):
+    cup: int = Field(description="The number of the cup's first game.")
+    round: int
+    final: bool
+
+
+class Result(Model):
+    """A finished game. It is stored once, and never changes."""
+
+    number: int = Field(description="Among the room's games, from 1. Its replay has the same.")
+    game: str
+    winners: list[str]
+    players: list[ResultRow] = Field(description="Everyone who played, best first.")
+    seats: list[str] = Field(description="The table at the end, in seat order.")
+    closest: ClosestRace | None = None
+    heat: CupGame | None = Field(None, exclude_if=not_)
+
+
+class AskView(Model):
+    """A guest wants to host, and needs others to `vouch` for them."""
+
+    kind: Literal["controls", "reclaim"]
+    id: str
+    name: str
+    yes: int
+    needs: int
+
+
+class Crowd(Model):
+    """Stands in a `brief` room for lists that would be too long."""
+
+    players: int = Field(description="Rounded down.")
+    watching: int = Field(description="Rounded down.")
+    teams: list[int] = Field(description="Those that have a player.")
+
+
 class LessonView(Model):
     ready: list[str]
     starts_in_ms: int | None = Field(description="Null until the countdown begins.")
@@ -116,6 +188,7 @@ class LessonView(Model):
 
 class Standing(Model):
     id: str
+    place: int = Field(0, description="From 1. Equals share one.")
     games: int = Field(description="Games played to their end.")
     wins: int
     name: str | None = Field(None, exclude_if=not_, description="Only for someone who has left.")
@@ -129,6 +202,7 @@ class Heat(Model):
     players: list[str]
     winners: list[str] = Field(default_factory=list)
     played: bool = False
+    result: int | None = Field(None, exclude_if=not_, description="The number of its result, once played.")
 
 
 class RoomView(Message):
@@ -166,6 +240,25 @@ class RoomView(Message):
     )
     bracket: list[Heat] = Field(default_factory=list, description="A cup's games, as far as they are known.")
     champions: list[str] = Field(default_factory=list, description="From a cup's end until the next game.")
+    late: list[str] = Field(
+        default_factory=list, exclude_if=not_, description="Too late for a heat. The host may `let_in`."
+    )
+    result: Result | None = Field(None, exclude_if=not_, description="While the game is over.")
+    may: dict[str, list[str]] = Field(
+        default_factory=dict,
+        description="What may be sent just now, by role and by id. A client may send what its role's "
+        "list and its own hold. Taps, probes, `leave` and moves that are for anyone are not listed. "
+        "`assign_team` is `team` for someone else.",
+    )
+    standing_in: bool = Field(False, exclude_if=not_, description="`host` only stands in for someone.")
+    ask: AskView | None = Field(None, exclude_if=not_)
+    no_seat: Literal["table_full", "in_game", "too_few_cards", "cup"] | None = Field(
+        None, exclude_if=not_, description="Why those who are queued have no seat."
+    )
+    names: dict[str, str] = Field(
+        default_factory=dict, exclude_if=not_, description="Of those who are mentioned and not listed."
+    )
+    crowd: Crowd | None = Field(None, exclude_if=not_, description="Only in a large room's `brief` form.")
     reactions: bool = Field(True, exclude_if=bool, description="Whether `react` is taken. Left out if true.")
     public: bool = Field(False, exclude_if=not_, description="A quick-play room, which has no host.")
     starts_in_ms: int | None = Field(None, exclude_if=not_, description="Until a public room's next game.")
@@ -189,6 +282,37 @@ class GameView(Message):
     game: str = ""
     seq: int = 0
     winners: list[str] = Field(default_factory=list)
+    winners_on_paper: list[str] | None = Field(
+        None, exclude_if=not_, description="Who the game's rules named, if one of them was barred."
+    )
+
+
+class BriefView(Message):
+    """To a client whose `join` set `brief`: how a view has changed, in place of the whole of it."""
+
+    type: Literal["brief"] = "brief"
+    of: Literal["room", "game"]
+    afresh: bool = Field(False, description="Forget the earlier fields first.")
+    set: dict[str, JsonValue] = Field(default_factory=dict, description="The fields that have changed.")
+    unset: list[str] = Field(default_factory=list, description="The fields that have gone.")
+    own: dict[str, JsonValue] | None = Field(
+        None, description="What lists that were cut short say of this client. Left out while it is unchanged."
+    )
+
+
+class Reseated(Message):
+    """From the next view on, all that `old` had in the running game is `new`'s."""
+
+    type: Literal["reseated"] = "reseated"
+    old: str
+    new: str
+    same: bool = Field(description="They are one person.")
+
+
+class Knocking(Message):
+    """Answers a `join` with `reclaim`. `welcome` or an `error` follows within two minutes."""
+
+    type: Literal["knocking"] = "knocking"
 
 
 class Closing(Message):
@@ -252,7 +376,7 @@ class Photo(Message):
 
 
 class Placed(Message):
-    """Answers `race_along`: at once for a foul, and otherwise when the table's race is over."""
+    """Answers `race_along`: at once for a foul or a late press, and otherwise with the verdict."""
 
     type: Literal["placed"] = "placed"
     flip: int
@@ -285,7 +409,8 @@ class Reaction(Message):
 class Synced(Message):
     type: Literal["synced"] = "synced"
     sent_us: int
-    room_us: int
+    room_us: int = Field(description="The room's time when the probe was read.")
+    held_us: int = Field(0, exclude_if=not_, description="How long the answer then waited, if over 1 ms.")
 
 
 class Heartbeat(Message):
@@ -325,5 +450,5 @@ def error_for(refusal: Refusal) -> Error:
 ROOM_EVENTS: tuple[type[Message], ...] = (
     *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
     *(Reaction, Placed, SidelineBoard),
-    Notice,
+    *(Notice, BriefView, Reseated, Knocking),
 )

@@ -30,6 +30,10 @@ class Join(Message):
         False,
         description="A promise to answer `heartbeat`. Pongs then no longer show that the sender is there.",
     )
+    brief: bool = Field(False, description="Asks for only what a phone's screen shows, in `brief` messages.")
+    reclaim: bool = Field(
+        False, description="The host, on a new phone: waits at the door until most players `vouch` for them."
+    )
 
 
 class Leave(Message):
@@ -60,11 +64,11 @@ class Showing(Message):
 
 
 class Painted(Message):
-    """From the screen that shows live cards: when it painted a reveal, on the room's clock."""
+    """From the screen that deals, or with `strict` timing from a phone: it has painted a reveal."""
 
     type: Literal["painted"] = "painted"
     flip: Count
-    at_us: float
+    at_us: float = Field(-1, description="From a big screen: when it did, on the room's clock.")
 
 
 class Tap(Message):
@@ -92,7 +96,7 @@ class WarmUp(Message):
 
 
 class Start(Message):
-    """Host: starts a game, or the next one. In a lesson, it skips the rest of the lesson."""
+    """Host or stand-in: starts a game, or the next one. In a lesson, it skips the rest of the lesson."""
 
     type: Literal["start"] = "start"
 
@@ -104,7 +108,7 @@ class EndGame(Message):
 
 
 class Pause(Message):
-    """Host, or the only person at the table: pauses or resumes the game."""
+    """Host, stand-in, or the only person at the table: pauses or resumes the game."""
 
     type: Literal["pause"] = "pause"
     paused: bool = True
@@ -142,7 +146,7 @@ class Arrange(Message):
     """Host, between games: the seat order, and who starts."""
 
     type: Literal["arrange"] = "arrange"
-    order: Annotated[list[Id], Field(max_length=256)] | None = None
+    order: Annotated[list[Id], Field(max_length=1000)] | None = None
     first: Id | None = None
 
 
@@ -169,11 +173,16 @@ class MakeHost(Message):
 
 
 class GiveSeat(Message):
-    """Host: hands an absent player's or a bot's seat, cards and all, to someone who holds none."""
+    """Host: joins two entries that are one person, or has a guest fill a seat, cards and all."""
 
     type: Literal["give_seat"] = "give_seat"
-    seat: Id
-    to: Id
+    seat: Id = Field(description="The earlier entry, or whose seat it is.")
+    to: Id = Field(description="A connected guest.")
+    same: bool | None = Field(
+        None,
+        description="True joins the two under the id of `seat`. False has `to` fill the seat under "
+        "their own id. By default an absent guest is joined with a newcomer, and other seats are filled.",
+    )
 
 
 class AddBot(Message):
@@ -198,7 +207,7 @@ class EvenOut(Message):
 
 
 class Team(Message):
-    """Between games: joins a team, or with null leaves it. Only the host may name someone else."""
+    """Joins a team, or with null leaves it: between games, or once as a latecomer. The host moves anyone."""
 
     type: Literal["team"] = "team"
     team: int | None = Field(ge=1)
@@ -213,15 +222,35 @@ class DealTeams(Message):
 
 
 class GotIt(Message):
-    """In the lesson: the sender is ready to play. A big screen says so for the keyboard seats."""
+    """The sender has had the lesson, and is ready to play. A big screen says so for the keyboard seats."""
 
     type: Literal["got_it"] = "got_it"
 
 
 class TakeControls(Message):
-    """With `phone_host`: a player hosts in place of the big screen, or that screen takes hosting back."""
+    """With `phone_host`, in the lobby: a player asks for the big screen's controls. It can take them back."""
 
     type: Literal["take_controls"] = "take_controls"
+
+
+class Reclaim(Message):
+    """The sender is the absent host, on a new phone, and asks the players to `vouch` for that."""
+
+    type: Literal["reclaim"] = "reclaim"
+
+
+class Vouch(Message):
+    """Answers the room's `ask`."""
+
+    type: Literal["vouch"] = "vouch"
+    id: Id = Field(description="Who asked.")
+    yes: bool = True
+
+
+class LetIn(Message):
+    """Host, between a cup's games: gives those who are `late` a heat, or one alone a bye."""
+
+    type: Literal["let_in"] = "let_in"
 
 
 class ChooseScreen(Message):
@@ -232,7 +261,7 @@ class ChooseScreen(Message):
 
 
 class Bench(Message):
-    """Host, between games: sends a player to the back of the queue."""
+    """Host, between games: sends a player to the back of the queue. One who is away gives up their place."""
 
     type: Literal["bench"] = "bench"
     id: Id
@@ -259,6 +288,6 @@ class React(Message):
 ROOM_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange, Bench, DealTeams, ChooseScreen),
-    *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls),
+    *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls, Reclaim, Vouch, LetIn),
 )
 """No game's move may have the type of one of these."""

@@ -1,1 +1,1 @@
-"""A room as a state machine: inputs come with their time, and messages and the next deadline go out."""
+"""A room as a state machine: an input passes the gate, changes the evening or the match, and is published."""

@@ -1,15 +1,16 @@
 """Does a host's job in a public room: starts each game, fills the table with bots, and frees idle seats."""
 
-from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 from buzzroom.engine.durations import SECOND
-from buzzroom.engine.game import Game
-from buzzroom.engine.match.match import Match
+from buzzroom.engine.evening import arrivals, course, seating
+from buzzroom.engine.evening.evening import Evening
+from buzzroom.engine.evening.guests import Guest
+from buzzroom.engine.evening.standings import Past
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
-from buzzroom.engine.room import roster, seating
-from buzzroom.engine.room.outbox import Outbox
-from buzzroom.engine.room.state import Member
+from buzzroom.engine.room.commands import Context, start_game
 
 SETTINGS = {"timing": "strict", "apart": True, "seating": "rotate"}
 WAIT_FOR_OTHERS_US = 15 * SECOND
@@ -21,77 +22,76 @@ IDLE = ("idle", "The table kept waiting for you, so your seat went to someone el
 
 
 class AutoHost:
-    def __init__(self, match: Match, outbox: Outbox, kind: type[Game]) -> None:
-        self._state, self._match, self._outbox, self._kind = outbox.state, match, outbox, kind
+    def __init__(self) -> None:
         self._waited_us: dict[str, int] = {}
         """How long the game has waited for each player since they last moved."""
         self._awaited: list[str] = []
         self._looked_us = 0
         self._looked_at: object = None
 
-    def deadline_us(self) -> int | None:
-        if self._state.starts_us is not None or not self._awaited:
-            return self._state.starts_us
+    def deadline_us(self, evening: Evening) -> int | None:
+        if evening.starts_us is not None or not self._awaited:
+            return evening.starts_us
         return self._looked_us + IDLE_US - max(self._waited_us.get(player, 0) for player in self._awaited)
 
-    def note_move(self, player: str) -> None:
-        self._count_waits()
+    def note_move(self, player: str, now_us: int) -> None:
+        self._count_waits(now_us)
         self._waited_us.pop(player, None)
 
-    def run(self, start: Callable[[Member], None]) -> bool:
-        """Does what is due, and says whether the `room` message has changed."""
-        self._count_waits()
-        changed = self._free_seats() or self._clear_table() or self._count_down(start)
-        self._look()
-        return changed
+    def run(self, context: Context) -> Evening:
+        """Does one thing that is due, if any is."""
+        self._count_waits(context.now_us)
+        people = [guest for guest in context.evening.players if guest.kind != "bot" and not guest.left]
+        here, match = [guest.id for guest in people if guest.connected], context.match
+        evening = (
+            self._free_seats(context, people)
+            or self._clear_table(context, people)
+            or _count_down(context, people)
+        )
+        if (situation := (match.state.seq, match.revision, here)) != self._looked_at:
+            self._looked_at, self._awaited = situation, list(filter(match.awaits, here))
+        return evening
 
-    @property
-    def _people(self) -> list[Member]:
-        return [member for member in self._state.players if not (member.bot or member.left)]
-
-    def _count_waits(self) -> None:
+    def _count_waits(self, now_us: int) -> None:
         for player in self._awaited:
-            self._waited_us[player] = self._waited_us.get(player, 0) + self._state.now_us - self._looked_us
-        self._looked_us = self._state.now_us
+            self._waited_us[player] = self._waited_us.get(player, 0) + now_us - self._looked_us
+        self._looked_us = now_us
 
-    def _look(self) -> None:
-        match, people = self._match, [member.id for member in self._people if member.connected]
-        if (situation := (match.state.seq, match.revision, people)) != self._looked_at:
-            self._looked_at, self._awaited = situation, list(filter(match.awaits, people))
+    def _free_seats(self, context: Context, people: list[Guest]) -> Evening | None:
+        evening = context.evening
+        idle = [guest for guest in people if self._waited_us.get(guest.id, 0) >= IDLE_US]
+        gone = [guest for guest in evening.guests.values() if guest.absent and not guest.left]
+        for guest in (*idle, *gone):
+            self._waited_us.pop(guest.id, None)
+            context.publisher.dismiss(guest.id, CloseCode.REMOVED, Refusal(*IDLE))
+            evening = arrivals.leave(evening, guest, context.now_us)
+        return evening if idle or gone else None
 
-    def _free_seats(self) -> bool:
-        idle = [member for member in self._people if self._waited_us.get(member.id, 0) >= IDLE_US]
-        gone = [member for member in self._state.members if member.absent and not member.left]
-        for member in {member.id: member for member in (*idle, *gone)}.values():
-            self._waited_us.pop(member.id, None)
-            self._outbox.dismiss(member.id, CloseCode.REMOVED, Refusal(*IDLE))
-            roster.depart(self._state, member, self._match.holds(member.id))
-        return bool(idle or gone)
-
-    def _clear_table(self) -> bool:
+    def _clear_table(self, context: Context, people: list[Guest]) -> Evening | None:
         """Nobody should have to watch bots finish a game, and the next visitors get a clean room."""
-        state = self._state
-        if self._people or self._match.state.phase == "lobby":
-            return False
-        self._match.end()
-        state.members = [member for member in state.members if not (member.bot or member.left)]
-        state.standings, state.sideline, state.starts_us, self._waited_us = {}, {}, None, {}
-        return True
+        if people or context.table.phase == "lobby":
+            return None
+        context.match.end()
+        evening, self._waited_us = course.end(seating.unseat(context.evening, context.evening.seats), {}), {}
+        staying = {guest.id: guest for guest in evening.guests.values() if not guest.left}
+        past = Past(rows=evening.past.rows)
+        return replace(
+            evening, guests=staying, starts_us=None, past=past, carried={}, counted_after=evening.games
+        )
 
-    def _count_down(self, start: Callable[[Member], None]) -> bool:
-        state, before_us = self._state, self._state.starts_us
-        here = [member for member in self._people if member.connected]
-        if self._match.is_running or not here:
-            state.starts_us = None
-        elif before_us is not None and state.now_us >= before_us:
-            state.starts_us = None
-            state.members = [member for member in state.members if not member.bot]
-            for _ in range(self._kind.min_players - len(self._people)):
-                seating.add_bot(state, "normal")
-            start(here[0])
-        else:
-            is_full = len(here) >= self._kind.max_players
-            in_lobby_us = FULL_TABLE_US if is_full else WAIT_FOR_OTHERS_US
-            due_us = state.now_us + (RESULTS_US if self._match.state.phase == "over" else in_lobby_us)
-            state.starts_us = due_us if before_us is None else min(before_us, due_us)
-        return state.starts_us != before_us
+
+def _count_down(context: Context, people: list[Guest]) -> Evening:
+    evening, table, before_us = context.evening, context.table, context.evening.starts_us
+    here = sum(guest.connected for guest in people)
+    if table.is_running or not here:
+        return evening if before_us is None else replace(evening, starts_us=None)
+    if before_us is not None and context.now_us >= before_us:
+        evening = replace(seating.without_bots(evening), starts_us=None)
+        for _ in range(table.least - len(evening.seats)):
+            evening = seating.add_bot(evening, table, "normal")
+        with suppress(Refusal):
+            return start_game(context._replace(evening=evening))
+        return replace(context.evening, starts_us=None)
+    in_lobby_us = FULL_TABLE_US if here >= table.most else WAIT_FOR_OTHERS_US
+    due_us = context.now_us + (RESULTS_US if table.phase == "over" else in_lobby_us)
+    return evening if before_us is not None and before_us <= due_us else replace(evening, starts_us=due_us)

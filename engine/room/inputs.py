@@ -2,28 +2,27 @@
 
 from dataclasses import dataclass
 
-from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.scoring import Lag, Stamp
 
 
 @dataclass(slots=True)
-class Arrived:
+class Connected:
     link: int
     join: Join
     fresh_token: str
-    """For a new member. Arriving again with the same one resumes, so a repeated join seats nobody twice."""
+    """For a new guest. Connecting again with the same one resumes, so a repeated join seats nobody twice."""
 
 
 @dataclass(slots=True)
-class Said:
+class Received:
     link: int
     frame: bytes
     stamp: Stamp
 
 
 @dataclass(slots=True)
-class Measured:
+class LatencyUpdated:
     link: int
     lag: Lag
 
@@ -31,13 +30,6 @@ class Measured:
 @dataclass(slots=True)
 class Dropped:
     link: int
-
-
-@dataclass(slots=True)
-class DeckFetched:
-    """Answers `Output.deck_wanted`. The deck is None if the store has none of that id."""
-
-    deck: Deck | None
 
 
 class Tick:
@@ -52,5 +44,5 @@ class Recovered:
     """The room has just been loaded, and nobody is connected to it."""
 
 
-LinkInput = Arrived | Said | Measured | Dropped
-Input = LinkInput | DeckFetched | Tick | Stalled | Recovered
+LinkInput = Connected | Received | LatencyUpdated | Dropped
+Input = LinkInput | Tick | Stalled | Recovered

@@ -1,39 +1,52 @@
 """The record of what a room has announced in its games. The store holds its entries, and this counts them."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
-@dataclass(slots=True)
+class Span(NamedTuple):
+    """One game's entries."""
+
+    start: int
+    stop: int | None = None
+    is_whole: bool = True
+
+
 class Journal:
-    space: int
-    """Bytes that it may still take. Once this is negative it stops for good, so that it never has a gap."""
-    length: int = 0
-    game_starts: list[int] = field(default_factory=list)
-    """The place of each game's first entry."""
-    game_ends: list[int] = field(default_factory=list)
-    unsaved: list[bytes] = field(default_factory=list)
+    def __init__(self, space: int, length: int, spans: tuple[Span, ...]) -> None:
+        self.space, self.length, self.spans = space, length, spans
+        """`space` is the bytes that it may still take. Once that is negative it records nothing more."""
+        self.unsaved: list[bytes] = []
+        self.unsaved_bytes = 0
+        self.is_in_game = bool(spans) and spans[-1].stop is None
 
-    @property
-    def games(self) -> int:
-        return len(self.game_starts)
-
-    @property
-    def is_in_game(self) -> bool:
-        return len(self.game_ends) < self.games
-
-    def stop(self) -> None:
-        self.space = -1
-
-    def append(self, at_us: int, message: bytes) -> None:
-        self.length += 1
-        self.unsaved.append(b'{"at_us":%d,"message":%b}' % (at_us, message))
+    def begin_game(self) -> None:
+        self.end_game()
+        self.spans, self.is_in_game = (*self.spans, Span(self.length, is_whole=self.space >= 0)), True
 
     def end_game(self) -> None:
         if self.is_in_game:
-            self.game_ends.append(self.length)
+            self.spans, self.is_in_game = (*self.spans[:-1], self.spans[-1]._replace(stop=self.length)), False
 
-    def take_unsaved(self) -> tuple[int, list[bytes]]:
-        """The place of the first entry that is not stored yet, and the entries if they fit."""
-        entries, self.unsaved = self.unsaved, []
-        self.space -= sum(map(len, entries))
-        return self.length - len(entries), entries if self.space >= 0 else []
+    def append(self, at_us: int, message: bytes) -> None:
+        if self.is_in_game and self.spans[-1].is_whole:
+            entry = b'{"at_us":%d,"message":%b}' % (at_us, message)
+            self.unsaved.append(entry)
+            self.length += 1
+            self.unsaved_bytes += len(entry)
+
+    def take_unsaved(self, may_record: bool) -> tuple[int, list[bytes]]:
+        """The place of the first entry that is not stored yet, and the entries.
+
+        If they cannot be stored, their games get no replay. The next game is recorded, space permitting.
+        """
+        entries, first = self.unsaved, self.length - len(self.unsaved)
+        self.space -= self.unsaved_bytes if may_record else 0
+        self.unsaved, self.unsaved_bytes = [], 0
+        if not entries or (may_record and self.space >= 0):
+            return first, entries
+        self.length = first
+        self.spans = tuple(
+            span if span.stop is not None and span.stop <= first else span._replace(is_whole=False)
+            for span in self.spans
+        )
+        return first, []

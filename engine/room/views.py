@@ -1,84 +1,177 @@
-"""The room as others see it: the `room` message for clients, and the lineup for its match."""
+"""The evening as others see it: the `room` message for clients, and the lineup for the match."""
+
+from collections.abc import Iterable
+from typing import Literal
 
 from buzzroom.engine.durations import MS
+from buzzroom.engine.evening import seating, turns
+from buzzroom.engine.evening.evening import Evening
+from buzzroom.engine.evening.guests import Guest, claim_of
+from buzzroom.engine.evening.standings import standings
+from buzzroom.engine.evening.table import Table
 from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
 from buzzroom.engine.match.lineup import Lineup, Person
 from buzzroom.engine.match.match import Match
-from buzzroom.engine.messages.events import Player, RoomView, Spectator
-from buzzroom.engine.room import settings, standings, turns
-from buzzroom.engine.room.roster import claim_of
-from buzzroom.engine.room.state import Member, RoomState
+from buzzroom.engine.messages.events import AskView, LessonView, Player, RoomView, Spectator
+from buzzroom.engine.room import gate, settings
 
 
-def lineup_of(state: RoomState, members: list[Member], tv: str | None) -> Lineup:
+def lineup_of(evening: Evening, tv: str | None) -> Lineup:
+    seated = set(evening.seats)
     people = {
-        m.id: Person(m.name, m.connected, m.absent, m.left, m.bot, m.handicap_ms, m.team) for m in members
+        each.id: Person(
+            each.name, each.connected, each.absent, each.left, each.level, each.handicap_ms, each.team
+        )
+        for each in evening.guests.values()
+        if each.is_inside or each.id in seated
     }
-    players = tuple(member.id for member in members if member.role == "player")
-    return Lineup(state.settings, people, players, state.first, state.host, tv)
+    return Lineup(evening.settings, people, evening.seats, evening.first, evening.hosting.chief, tv)
 
 
-def room_view(state: RoomState, kind: type[Game], match: Match, tv: str | None) -> RoomView:
-    game_settings, players = settings.of_game(state, kind), state.players
-    raced = match.state.phase == "over" and bool(kind.actions)
+def last_lineup(evening: Evening) -> Lineup:
+    """The table that the last game ended with, from its result."""
+    assert evening.past.last
+    result = evening.shown(evening.past.last)
+    people = {row.id: Person(row.name, True, row.left, row.left, None, 0, row.team) for row in result.players}
+    return Lineup(evening.settings, people, tuple(result.seats), evening.first, evening.hosting.chief, None)
+
+
+def usual_reactions_us(evening: Evening, match: Match) -> dict[str, int]:
+    """Of each player who has warmed up or raced."""
+    latest = match.reactions_us() if match.is_running else {}
+    players = (guest.reacted(latest[guest.id]) if guest.id in latest else guest for guest in evening.players)
+    return {guest.id: us for guest in players if (us := records.usual_us(guest.reactions_us)) is not None}
+
+
+def room_view(
+    code: str, evening: Evening, table: Table, kind: type[Game], match: Match, tv: str | None, now_us: int
+) -> RoomView:
+    hosting, door, guests, seated = evening.hosting, evening.door, evening.guests, set(evening.seats)
+    watchers = [guest for guest in guests.values() if guest.is_inside and guest.id not in seated]
+    listed = seated | {guest.id for guest in watchers}
+    ranked = standings(evening.past, evening.carried, evening.resolve, listed, evening.removed)
+    wins, usual_us = {each.id: each.wins for each in ranked}, usual_reactions_us(evening, match)
+    game_settings, queued = settings.of_game(evening, kind), set(evening.queue)
+    result = evening.shown(evening.past.last) if table.phase == "over" and evening.past.last else None
+    rows = {row.id: row for row in result.players} if result else {}
+    bracket, is_cup = turns.bracket(evening, table), evening.settings.seating == "cup"
+    mentioned = [*evening.attendance, *(player for heat in bracket for player in heat.players)]
+    mentioned += filter(None, (claim_of(guests[guest], guests) for guest in listed))
     return RoomView(
-        code=state.code,
-        game=state.game,
-        phase=match.state.phase,
-        host=state.host,
-        players=[_player(state, member, match) for member in players],
+        code=code,
+        game=evening.game,
+        phase=table.phase,
+        host=hosting.host,
+        players=[
+            Player(
+                id=guest.id,
+                name=guest.name,
+                connected=guest.connected,
+                bot=guest.level,
+                held=guest.absent,
+                keyboard=guest.kind == "keyboard",
+                handicap_ms=guest.handicap_ms,
+                reaction_us=usual_us.get(guest.id),
+                wins=wins.get(guest.id, 0),
+                team=guest.team,
+                untaught=_is_untaught(evening, guest),
+                claims=claim_of(guest, guests),
+                bot_played=guest.id in match.state.stood_in_for,
+            )
+            for guest in evening.players
+        ],
         spectators=[
             Spectator(
-                id=member.id,
-                name=member.name,
-                connected=member.connected,
-                queued=member.queued,
-                claims=claim_of(state, member),
+                id=guest.id,
+                name=guest.name,
+                connected=guest.connected,
+                queued=guest.id in queued,
+                team=guest.team,
+                untaught=_is_untaught(evening, guest),
+                claims=claim_of(guest, guests),
             )
-            for member in state.members
-            if member.role == "spectator"
+            for guest in watchers
+            if guest.kind != "screen"
         ],
-        screens=[member.id for member in state.members if member.role == "screen" and member.connected],
+        screens=[guest.id for guest in watchers if guest.kind == "screen" and guest.connected],
         tv=tv,
-        first=state.first,
-        settings=state.settings.model_dump() | game_settings.model_dump(mode="json"),
-        deck=state.deck,
-        minutes=match.minutes(kind, game_settings, max(len(players), kind.min_players)),
+        first=evening.first,
+        settings=evening.settings.model_dump() | game_settings.model_dump(mode="json"),
+        deck=evening.deck,
+        minutes=match.minutes(kind, game_settings, max(len(seated), kind.min_players)),
         paused=match.state.paused,
-        locked=state.locked,
-        has_password=state.password_digest is not None,
-        hide_code=state.hide_code,
-        games=state.journal.games,
-        records=[records.record_of(match.state, player.id) for player in players] if raced else [],
-        closest=match.state.closest if raced else None,
-        lesson=state.lesson.view(state.now_us) if state.lesson else None,
-        owner=None if state.owner == state.host else state.owner,
-        removed=len(state.removed_devices),
+        locked=door.locked,
+        has_password=door.password is not None,
+        hide_code=door.hide_code,
+        games=evening.games,
+        records=[record for player in (result.seats if result else ()) if (record := rows[player].record)],
+        closest=result.closest if result else None,
+        lesson=_lesson(evening, now_us),
+        owner=None if hosting.owner == hosting.host else hosting.owner,
+        removed=len(door.barred),
         room_clock=kind.room_clock,
-        reactions=state.reactions,
-        public=state.public,
-        starts_in_ms=None if state.starts_us is None else max((state.starts_us - state.now_us) // MS, 1),
+        reactions=door.reactions,
+        public=evening.public,
+        starts_in_ms=None if evening.starts_us is None else max((evening.starts_us - now_us) // MS, 1),
         host_plays=kind.host_plays,
-        standings=standings.view(state),
-        up_next=turns.up_next(state, kind, match.is_running),
-        bracket=turns.bracket(state, kind, match.is_running),
-        champions=state.cup.champions if state.cup else [],
+        standings=ranked,
+        up_next=turns.up_next(evening, table),
+        bracket=bracket,
+        champions=turns.champions(evening) or [],
+        late=list(turns.draw(evening, table).late) if is_cup else [],
+        result=result,
+        may=gate.offers(evening, table, kind.moves),
+        standing_in=hosting.stand_in is not None,
+        ask=_ask(evening),
+        no_seat=_why_no_seat(evening, table, kind),
+        names=_names(evening, (guest for guest in sorted(set(mentioned)) if guest not in listed)),
     )
 
 
-def _player(state: RoomState, member: Member, match: Match) -> Player:
-    return Player(
-        id=member.id,
-        name=member.name,
-        connected=member.connected,
-        bot=member.bot,
-        held=member.absent,
-        keyboard=member.keyboard,
-        handicap_ms=member.handicap_ms,
-        reaction_us=records.usual_us(member.reactions_us),
-        wins=member.wins,
-        team=member.team,
-        claims=claim_of(state, member),
-        bot_played=member.id in match.state.stood_in_for,
+def _is_untaught(evening: Evening, guest: Guest) -> bool:
+    return evening.settings.lesson and guest.kind != "bot" and evening.game not in guest.taught
+
+
+def _lesson(evening: Evening, now_us: int) -> LessonView | None:
+    lesson = evening.lesson
+    if lesson is None:
+        return None
+    return LessonView(
+        ready=[guest.id for guest in evening.players if evening.game in guest.taught],
+        starts_in_ms=(lesson.due_us - now_us) // MS if lesson.is_counting else None,
     )
+
+
+def _ask(evening: Evening) -> AskView | None:
+    ask, guests = evening.hosting.ask, evening.guests
+    if ask is None:
+        return None
+    return AskView(
+        kind=ask.kind, id=ask.guest, name=guests[ask.guest].name, yes=len(ask.yes), needs=ask.needs(guests)
+    )
+
+
+def _why_no_seat(
+    evening: Evening, table: Table, kind: type[Game]
+) -> Literal["table_full", "in_game", "too_few_cards", "cup"] | None:
+    if not turns.waiting(evening, table):
+        return None
+    if len(evening.seats) >= table.most:
+        return "table_full"
+    if evening.cup and evening.settings.seating == "cup" and not seating.open_seats(evening, table):
+        return "cup"
+    return "too_few_cards" if kind.uses_deck and table.capacity else "in_game"
+
+
+def _names(evening: Evening, guests: Iterable[str]) -> dict[str, str]:
+    """The latest that is known of each: from the guest list, or else from the results."""
+    known = {row.id: row.name for result in evening.past.latest for row in result.players}
+    return {
+        guest: evening.hidden_name
+        if guest in evening.removed
+        else evening.guests[guest].name
+        if guest in evening.guests
+        else known.get(guest, evening.hidden_name)
+        for guest in guests
+    }

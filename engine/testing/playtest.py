@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar, cast
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game
-from buzzroom.engine.match.storing import dump_game
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.plugin import check_class
-from buzzroom.engine.room.inputs import Arrived, Dropped, Input, Recovered, Said, Stalled, Tick
-from buzzroom.engine.room.room import Room, RoomConfig
+from buzzroom.engine.room.decks import DeckNeeded, Upload
+from buzzroom.engine.room.inputs import Connected, Dropped, Input, Received, Recovered, Stalled, Tick
+from buzzroom.engine.room.room import Room, RoomConfig, Step
 from buzzroom.engine.scoring import Lag, Stamp
 
 G = TypeVar("G", bound=Game)
@@ -30,7 +30,7 @@ class Guest:
         self.link, self.lag = link, Lag()
         self.inbox: list[Json] = []
         self.latest: dict[str, Json] = {}
-        """The last message of each type."""
+        """The last message of each type. `brief` messages are added up under `room` and `game`."""
         self.closed: object = None
         self._playtest = playtest
         self._reveals_us: dict[int, int] = {}
@@ -66,7 +66,7 @@ class Guest:
         """Returns the `error` that the frame got, if any."""
         heard = len(self.inbox)
         since_us = {flip: self._playtest.now_us - at_us for flip, at_us in self._reveals_us.items()}
-        self._playtest.apply(Said(self.link, frame, Stamp(since_us, self.lag, stalled)))
+        self._playtest.apply(Received(self.link, frame, Stamp(since_us, self.lag, stalled)))
         return next((message for message in self.inbox[heard:] if message["type"] == "error"), None)
 
     def drop(self) -> None:
@@ -77,6 +77,11 @@ class Guest:
     def receive(self, message: Json, reveal: int) -> None:
         self.inbox.append(message)
         self.latest[message["type"]] = message
+        if message["type"] == "brief":
+            known = {} if message.get("afresh") else self.latest[message["of"]]
+            kept = {field: value for field, value in known.items() if field not in message.get("unset", ())}
+            own = {"own": message["own"]} if "own" in message else {}
+            self.latest[message["of"]] = kept | message["set"] | own
         if reveal:
             earlier = {flip: at_us for flip, at_us in self._reveals_us.items() if flip == reveal - 1}
             self._reveals_us = earlier | {reveal: self._playtest.now_us}
@@ -89,6 +94,7 @@ class Playtest(Generic[G]):
     """
 
     guest_class = Guest
+    may_record = True
 
     def __init__(
         self,
@@ -105,7 +111,10 @@ class Playtest(Generic[G]):
         self.now_us = 0
         self.guests: dict[int, Guest] = {}
         self.journal: list[Json] = []
-        self.stored = self.room.save().snapshot
+        self.results: list[bytes] = []
+        self.uploads: dict[str, Deck] = {}
+        self._match = self._evening = b""
+        self.save()
         count = game.min_players + (not game.host_plays) if players is None else players
         self.players = [
             self.join(self.name_of(n), host_token=None if n else HOST_TOKEN) for n in range(count)
@@ -121,6 +130,10 @@ class Playtest(Generic[G]):
         assert self.room.match.game, "No game has started."
         return cast(G, self.room.match.game)
 
+    @property
+    def stored(self) -> bytes:
+        return b"%b\n%b" % (self._match, self._evening)
+
     def start(self) -> "Playtest[G]":
         self.host.send("start")
         return self
@@ -129,7 +142,7 @@ class Playtest(Generic[G]):
         """A new connection. The fields are those of `join`, such as `role="spectator"`."""
         link = len(self.guests) + 1
         guest = self.guests[link] = self.guest_class(self, link)
-        self.apply(Arrived(link, Join(name=name, **fields), f"token-{link}-secret"))
+        self.apply(Connected(link, Join(name=name, **fields), f"token-{link}-secret"))
         return guest
 
     def resume(self, guest: Guest) -> Guest:
@@ -153,14 +166,14 @@ class Playtest(Generic[G]):
         """The server is killed and started again. Every connection is lost."""
         for guest in self.guests.values():
             guest.closed = guest.closed or "crashed"
-        self.room = Room.load(self.config, self.stored)
-        self.now_us = self.room.state.now_us
+        self.room = Room.load(self.config, self.stored, self.results)
+        self.now_us = self.room.now_us
         self.apply(Recovered())
 
     # What follows is for the kit's own subclasses.
 
     def configure(self, games: Mapping[str, type[Game]], deck: Deck) -> RoomConfig:
-        return RoomConfig(games, deck, max_watchers=20, max_journal_bytes=2**40)
+        return RoomConfig(games, deck, max_watchers=20, max_journal_bytes=2**40, merges_rooms=False)
 
     def name_of(self, place: int) -> str:
         return NAMES[place % len(NAMES)]
@@ -168,23 +181,33 @@ class Playtest(Generic[G]):
     def on_fault(self, fault: Exception) -> None:
         raise fault
 
-    def should_save(self) -> bool:
-        return self.room.has_unsaved_news or self.room.has_quiet_change
+    def should_save(self, step: Step) -> bool:
+        return step.is_unsaved
+
+    def save(self) -> None:
+        self._match, _, entries, evening, results = self.room.save(self.may_record)
+        self._evening = evening or self._evening
+        self.journal += map(json.loads, entries)
+        self.results += [result for _, result in results]
 
     def apply(self, event: Input) -> None:
-        if game := self.room.match.game:
+        if (kept := self.room.match.kept) and not kept.unchecked:
             # The test may have set the game's fields.
-            self.room.match.stored_game = dump_game(game)
-        output = self.room.apply(event, self.now_us)
-        if self.should_save():
-            self.stored, _, entries = self.room.save()
-            self.journal += map(json.loads, entries)
-        for send in output.sends:
+            kept.store()
+        try:
+            step = self.room.apply(event, self.now_us)
+        except DeckNeeded as needed:
+            step = self.room.apply(
+                event, self.now_us, Upload(needed.deck_id, self.uploads.get(needed.deck_id))
+            )
+        if self.should_save(step):
+            self.save()
+        for send in step.sends:
             message = json.loads(send.payload) if send.payload and send.links else None
             for guest in (self.guests[link] for link in send.links):
                 assert not guest.closed, "A message was addressed to a closed link."
                 if message:
                     guest.receive(message, send.reveal)
                 guest.closed = send.close
-        for fault in output.faults:
+        for fault in step.faults:
             self.on_fault(fault)

@@ -7,9 +7,9 @@ import socket
 from contextlib import suppress
 
 from buzzroom.engine.durations import SECOND
+from buzzroom.engine.evening.guests import digest
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import CloseCode, Notice
-from buzzroom.engine.room.state import digest
 from buzzroom.process.version import version
 from buzzroom.server.admin.orders import (
     Announce,

@@ -39,37 +39,38 @@ class RoomDetails(RoomSummary):
 
 
 def summary_of(stored: Snapshot, node: str | None) -> RoomSummary:
-    room = stored.room
+    evening = stored.evening
     return RoomSummary(
-        code=room.code,
-        game=room.game,
+        code=stored.code,
+        game=evening.game,
         phase=stored.match.phase,
         paused=stored.match.paused,
-        players=len(room.players),
-        bots=sum(member.bot is not None for member in room.players),
-        watchers=len(room.members) - len(room.players),
+        players=len(evening.seats),
+        bots=sum(guest.kind == "bot" for guest in evening.players),
+        watchers=sum(guest.is_inside and guest.id not in evening.seats for guest in evening.guests.values()),
         node=node,
     )
 
 
 def details_of(stored: Snapshot, node: str | None, addresses: Mapping[str, str]) -> RoomDetails:
-    room = stored.room
+    evening = stored.evening
     return RoomDetails(
         **summary_of(stored, node).model_dump(),
-        games=room.journal.games,
-        locked=room.locked,
-        has_password=room.password_digest is not None,
-        settings=room.settings.model_dump() | room.game_settings.get(room.game, {}),
+        games=evening.games,
+        locked=evening.door.locked,
+        has_password=evening.door.password is not None,
+        settings=evening.settings.model_dump() | evening.game_settings.get(evening.game, {}),
         members=[
             Guest(
-                id=member.id,
-                name=member.name,
-                role=member.role,
-                bot=member.bot is not None,
-                host=member.id == room.host,
-                connected=member.token_digest in addresses,
-                address=addresses.get(member.token_digest or ""),
+                id=guest.id,
+                name=guest.name,
+                role=evening.role(guest),
+                bot=guest.kind == "bot",
+                host=guest.id == evening.hosting.host,
+                connected=guest.credentials.token in addresses,
+                address=addresses.get(guest.credentials.token or ""),
             )
-            for member in room.members
+            for guest in evening.guests.values()
+            if guest.is_inside or guest.id in evening.seats
         ],
     )

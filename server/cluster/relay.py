@@ -13,8 +13,17 @@ from typing import Protocol
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
-from buzzroom.engine.room.inputs import Arrived, Dropped, Input, LinkInput, Measured, Said, Stalled
+from buzzroom.engine.room.inputs import (
+    Connected,
+    Dropped,
+    Input,
+    LatencyUpdated,
+    LinkInput,
+    Received,
+    Stalled,
+)
 from buzzroom.server.runtime import metrics
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.ports import Link, RoomPort
 from buzzroom.server.stores import PrimaryDown, StoreError
@@ -35,9 +44,9 @@ class _Input:
     """To a room's owner: one of the four inputs."""
 
     code: str
-    arrived: Arrived | None = None
-    said: Said | None = None
-    measured: Measured | None = None
+    arrived: Connected | None = None
+    said: Received | None = None
+    measured: LatencyUpdated | None = None
     dropped: Dropped | None = None
     address: str = ""
     """With `arrived`: whose budget the link's inputs come out of. Empty for an unlimited visitor."""
@@ -45,11 +54,11 @@ class _Input:
     @classmethod
     def of(cls, code: str, event: LinkInput) -> "_Input":
         match event:
-            case Arrived():
+            case Connected():
                 return cls(code, arrived=event)
-            case Said():
+            case Received():
                 return cls(code, said=event)
-            case Measured():
+            case LatencyUpdated():
                 return cls(code, measured=event)
             case Dropped():
                 return cls(code, dropped=event)
@@ -81,7 +90,7 @@ _BATCH = TypeAdapter(_Batch)
 class LocalRoom(RoomPort, Protocol):
     """A room that this node owns."""
 
-    def submit(self, event: Input) -> None: ...
+    def notify(self, event: Input) -> None: ...
 
 
 @dataclass(slots=True)
@@ -95,7 +104,7 @@ class _Peer:
     def void_races(self) -> None:
         """Taps may be stuck or lost there, and that is the server's failure, not the players'."""
         for runner in set(self.theirs.values()):
-            runner.submit(Stalled())
+            runner.notify(Stalled())
 
 
 class Relay:
@@ -104,11 +113,12 @@ class Relay:
     def __init__(
         self,
         store: RedisStore,
+        clock: Clock,
         name: str,
         inbox: Subscription | Mailbox,
         load: Callable[[str], Awaitable[LocalRoom | None]],
     ) -> None:
-        self._store, self.name, self._inbox, self._load = store, name, inbox, load
+        self._store, self._clock, self.name, self._inbox, self._load = store, clock, name, inbox, load
         self._peers: dict[str, _Peer] = {}
         self._batches: dict[str, _Batch] = {}
         self._posted = asyncio.Event()
@@ -217,7 +227,7 @@ class Relay:
         elif event := up.said or up.measured or up.dropped:
             theirs = self.peer(sender).theirs
             if runner := theirs.pop(event.link, None) if up.dropped else theirs.get(event.link):
-                runner.submit(event)
+                runner.submit(event, self._clock.now_us())
 
     def _take_output(self, sender: str, down: _Output) -> None:
         ours = self.peer(sender).ours
@@ -236,7 +246,7 @@ class Relay:
         peer = self._peers.pop(name, _Peer())
         peer.void_races()
         for number, runner in list(peer.theirs.items()):
-            runner.submit(Dropped(number))
+            runner.submit(Dropped(number), self._clock.now_us())
         for link in peer.ours.values():
             link.orphan()
 
@@ -247,12 +257,12 @@ class RemoteRoom:
     node: str
     code: str
 
-    def enter(self, link: Link, arrived: Arrived) -> None:
-        self.relay.peer(self.node).ours[arrived.link] = link
+    def enter(self, link: Link, connected: Connected) -> None:
+        self.relay.peer(self.node).ours[connected.link] = link
         address = "" if link.visitor.unlimited else link.visitor.address
-        self.relay.batch_for(self.node).ups.append(_Input(self.code, arrived, address=address))
+        self.relay.batch_for(self.node).ups.append(_Input(self.code, connected, address=address))
 
-    def submit(self, event: LinkInput) -> None:
+    def submit(self, event: LinkInput, read_us: int) -> None:
         if isinstance(event, Dropped):
             self.relay.peer(self.node).ours.pop(event.link, None)
         self.relay.batch_for(self.node).ups.append(_Input.of(self.code, event))
@@ -274,6 +284,9 @@ class RemoteLink:
 
     def close(self, code: int) -> None:
         self._end(_Output([self.number], close=code))
+
+    def hold(self, is_held: bool) -> None:
+        """Its own node paces its socket, and the room's queue refuses what is still too much."""
 
     def orphan(self) -> None:
         self._end(_Output([self.number], orphan=True))

@@ -78,18 +78,18 @@ class QuickPlay:
 
     def report(self, room: Room) -> None:
         """Follows each commit of a public room."""
-        members = room.state.members
-        people = [m.id for m in members if (m.role == "player" or m.queued) and not (m.bot or m.left)]
-        watchers = sum(m.role != "player" and not m.left for m in members)
-        has_standing_room = watchers + self._games[room.state.game].max_players <= self._most_watchers
-        table = _Table(room.state.game, people, room.match.is_running, has_standing_room)
+        evening = room.evening
+        people = [guest for guest in (*evening.seats, *evening.queue) if evening.guests[guest].is_expected]
+        watchers = sum(each.is_inside and each.id not in evening.seats for each in evening.guests.values())
+        has_standing_room = watchers + self._games[evening.game].max_players <= self._most_watchers
+        table = _Table(evening.game, people, room.match.is_running, has_standing_room)
         if table != self._reported.get(room):
-            self._reported[room] = self._reports[room.state.code] = table
+            self._reported[room] = self._reports[room.code] = table
             self._has_reports.set()
 
     def playing_by_code(self) -> dict[str, bool]:
         """The public rooms that this node runs, and whether each is in a game."""
-        return {room.state.code: table.is_playing for room, table in self._reported.items()}
+        return {room.code: table.is_playing for room, table in self._reported.items()}
 
     async def keep_reporting(self) -> None:
         while True:

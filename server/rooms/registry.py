@@ -13,10 +13,12 @@ from typing import Any, Protocol
 
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import SECOND
+from buzzroom.engine.evening.guests import bearer
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room import snapshot
-from buzzroom.engine.room.inputs import DeckFetched, Recovered
+from buzzroom.engine.room.decks import Upload
+from buzzroom.engine.room.inputs import Recovered
 from buzzroom.engine.room.room import Room, RoomConfig
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits
@@ -38,7 +40,7 @@ TIDY_EVERY_S = 1.0
 FAULT_PAUSE_S = 1.0
 PRIMARY_RETRY_S = 0.25
 MOST_COMMITS_AT_ONCE = 256
-# A transaction costs more than the rooms in it, so a busy node makes one for each timer slot.
+# A transaction costs more than the rooms in it, so a node with more makes one for each timer slot.
 BUSY_ROOMS = 200
 
 
@@ -68,6 +70,7 @@ class RoomRegistry:
         self._has_unsaved = asyncio.Event()
         self._all_saved = asyncio.Event()
         self._all_saved.set()
+        self.is_busy = False
 
     def route(self, link: SocketLink) -> None:
         if (runner := self.runners.get(link.code)) and link.is_proven:
@@ -106,7 +109,7 @@ class RoomRegistry:
                 with self.work.metered(visitor):
                     deck = Deck.model_validate_json(stored) if stored else None
                 await self.work.turn(visitor)
-                runner.take_deck(DeckFetched(deck), visitor)
+                runner.take_deck(Upload(deck_id, deck))
 
         self._spawn(fetch())
 
@@ -125,7 +128,8 @@ class RoomRegistry:
         while True:
             await self._has_unsaved.wait()
             await self._commit_some()
-            await (self.clock.end_of_slot() if len(self.runners) > BUSY_ROOMS else asyncio.sleep(0))
+            self.is_busy = len(self.runners) > BUSY_ROOMS
+            await (self.clock.end_of_slot() if self.is_busy else asyncio.sleep(0))
             if not self._unsaved:
                 self._has_unsaved.clear()
                 self._all_saved.set()
@@ -159,10 +163,11 @@ class RoomRegistry:
         began_us = self.clock.now_us()
         commits = {runner: commit for runner in runners if (commit := runner.begin_commit())}
         results = await self._store.commit(list(commits.values()), self._room_ttl_s)
-        metrics.STORE_LATENCY.observe((self.clock.now_us() - began_us) / SECOND)
+        now_us = self.clock.now_us()
+        metrics.STORE_LATENCY.observe((now_us - began_us) / SECOND)
         for runner, stored in zip(commits, results, strict=True):
             if stored:
-                runner.end_commit()
+                runner.end_commit(now_us)
             else:
                 log.info("Room %s has another owner, has expired, or is out of reach", runner.code)
                 self.drop(runner)
@@ -202,7 +207,10 @@ class RoomRegistry:
         with suppress(Refusal):
             if link.is_resuming and (stored := await self._store.read(link.code)):
                 with self.work.metered(link.visitor):
-                    return snapshot.load(stored, self._config.games).room.bearer(link.token) is not None
+                    return (
+                        bearer(snapshot.load(stored, self._config.games).evening.guests, link.token)
+                        is not None
+                    )
         return False
 
     async def _find(self, code: str) -> RoomPort:
@@ -228,11 +236,11 @@ class RoomRegistry:
         raise Refusal(*NO_SUCH_ROOM)
 
     def _run(self, claim: Claim) -> Runner:
-        runner = Runner(self, Room.load(self._config, claim.snapshot), claim)
+        runner = Runner(self, Room.load(self._config, claim.snapshot, claim.results), claim)
         if claim.taken_over:
             metrics.TAKEOVERS.inc()
             log.info("Took over room %s", runner.code)
-        runner.submit(Recovered())
+        runner.notify(Recovered())
         if not runner.is_running:
             raise Refusal("game_fault", "This room's game fails when it is loaded. Start a new room.")
         self.runners[runner.code] = runner

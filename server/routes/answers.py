@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from buzzroom.engine.messages.events import Error, Phase
+from buzzroom.engine.messages.events import CupGame, Error, Phase
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Error, "description": "Refused. Nothing changed."},
@@ -24,7 +24,9 @@ class GameInfo(Answer):
     min_players: int
     max_players: int
     races: bool
+    reflex: bool = Field(description="Its races take no thought, so their times are worth showing.")
     decks: bool
+    bots: bool = Field(description="Whether bots keep their seats when a room changes to it.")
     teams: int = Field(description="The most teams that it takes.")
     settings: dict[str, Any] = Field(description="What the lobby offers for each of its settings.")
     when_apart: dict[str, Any] = Field(description="The settings that it takes when guests are apart.")
@@ -57,6 +59,14 @@ class FoundRoom(RoomCode):
     locked: bool
     has_password: bool
     public: bool = Field(False, description="It is a quick play room. Left out if false.")
+
+
+class EndedGame(Answer):
+    number: int
+    game: str | None = Field(description="Null if it has no result, as when it was abandoned.")
+    winners: list[str] = Field(description="The names of the first few.")
+    heat: CupGame | None
+    has_replay: bool
 
 
 def file_of(*media_types: str) -> dict[str, Any]:

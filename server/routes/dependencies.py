@@ -10,11 +10,11 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
+from buzzroom.engine.evening import guests
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.parsing import explain
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.snapshot import Snapshot
-from buzzroom.engine.room.state import RoomState
 from buzzroom.server.admin.agent import BANNED
 from buzzroom.server.admin.console import Console
 from buzzroom.server.limits import Visitor, over_limit
@@ -78,29 +78,28 @@ async def stored_room(node: ThisNode, visitor: ThisVisitor, code: str) -> Snapsh
 StoredRoom = Annotated[Snapshot, Depends(stored_room)]
 
 
-async def _members_room(
-    node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, bearer: Bearer
-) -> RoomState:
-    room, token = stored.room, bearer.credentials.strip() if bearer else ""
+async def _members_room(node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, bearer: Bearer) -> Snapshot:
+    evening, token = stored.evening, bearer.credentials.strip() if bearer else ""
     async with node.limits.guess(visitor) as guess:
-        guess.is_wrong = not (room.is_host_token(token) or room.bearer(token))
+        guest = guests.bearer(evening.guests, token)
+        guess.is_wrong = not (evening.hosting.is_token(token) or (guest and guest.is_inside))
     if guess.is_wrong:
         raise Refusal("bad_token", "Send your token for this room as `Authorization: Bearer TOKEN`.")
     await node.limits.transfer_file(visitor)
-    return room
+    return stored
 
 
-MembersRoom = Annotated[RoomState, Depends(_members_room)]
+MembersRoom = Annotated[Snapshot, Depends(_members_room)]
 
 
-async def _hosts_room(room: MembersRoom, bearer: Bearer) -> RoomState:
-    member = room.bearer(bearer.credentials.strip()) if bearer else None
-    if member and member.id != room.host:
+async def _hosts_room(room: MembersRoom, bearer: Bearer) -> Snapshot:
+    guest = guests.bearer(room.evening.guests, bearer.credentials.strip()) if bearer else None
+    if guest and guest.id != room.evening.hosting.chief:
         raise Refusal("not_host", "Only the host can do that.")
     return room
 
 
-HostsRoom = Annotated[RoomState, Depends(_hosts_room)]
+HostsRoom = Annotated[Snapshot, Depends(_hosts_room)]
 
 
 def host_of(connection: HTTPConnection) -> tuple[str, str]:

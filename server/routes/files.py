@@ -1,4 +1,4 @@
-"""A room's files: decks in and out, and replays."""
+"""A room's decks, in and out."""
 
 import asyncio
 import json
@@ -7,9 +7,7 @@ from hashlib import sha256
 from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
-from buzzroom.engine import replay
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import Language
@@ -21,7 +19,6 @@ from buzzroom.server.limits import over_limit
 from buzzroom.server.routes.answers import file_of
 from buzzroom.server.routes.dependencies import (
     HostsRoom,
-    MembersRoom,
     ThisNode,
     ThisVisitor,
     check_origin,
@@ -30,8 +27,6 @@ from buzzroom.server.routes.dependencies import (
 )
 
 router = APIRouter()
-
-MAX_REPLAY_ENTRIES = 20_000
 
 Format = Literal["csv", "xlsx", "json"]
 _MEDIA_TYPES = {
@@ -78,10 +73,10 @@ async def upload_deck(
     if not node.limits.store(visitor, len(stored)):
         raise over_limit("rate_limited", "This address has stored all that it may today.")
     # The host may have picked another deck meanwhile.
-    room, deck_id = (await stored_room(node, visitor, room.code)).room, sha256(stored).hexdigest()[:16]
-    await node.store.put_deck(room.code, deck_id, stored, keep=room.deck.id if room.deck else None)
+    evening, deck_id = (await stored_room(node, visitor, room.code)).evening, sha256(stored).hexdigest()[:16]
+    await node.store.put_deck(room.code, deck_id, stored, keep=evening.deck.id if evening.deck else None)
     await asyncio.sleep(0)
-    refusal = shortage(room, node.config.games[room.game], Deck.model_validate_json(stored))
+    refusal = shortage(evening, node.config.games[evening.game], Deck.model_validate_json(stored))
     rest = json.dumps({"id": deck_id, "notes": notes, "lacks": refusal.details if refusal else None})
     # The deck is JSON already, and encoding it again would be most of the work.
     return Response(b'{"deck":%b,%b' % (stored, rest[1:].encode()), 201, media_type="application/json")
@@ -94,11 +89,14 @@ async def download_deck(
     node: ThisNode, room: HostsRoom, extension: Format, id: Annotated[str, Query(pattern=r"^\w{0,32}$")] = ""
 ) -> Response:
     """The upload of that `id`, or else the deck in use."""
-    deck_id = id or (room.deck.id if room.deck else None)
+    evening = room.evening
+    deck_id = id or (evening.deck.id if evening.deck else None)
     stored = await node.store.get_deck(room.code, deck_id) if deck_id else None
     if id and not stored:
         raise Refusal("no_such_deck", "That deck is not in this room. Upload it again.")
-    body = await _exported(stored or encode(node.config.deck_for(room)), extension, room.settings.language)
+    body = await _exported(
+        stored or encode(node.config.deck_for(evening)), extension, evening.settings.language
+    )
     return Response(body, headers=_attachment("deck", extension))
 
 
@@ -111,30 +109,6 @@ async def download_template(
         if (extension, language) not in _templates:
             _templates[extension, language] = await _exported(encode(template(language)), extension, language)
     return Response(_templates[extension, language], headers=_attachment("deck-template", extension))
-
-
-@router.get("/api/rooms/{code}/replays/{number}")
-async def download_replay(node: ThisNode, visitor: ThisVisitor, room: MembersRoom, number: int) -> Response:
-    ended = len(room.journal.game_ends)
-    if not 1 <= number <= ended:
-        raise Refusal("no_such_replay", f"{ended} games have ended in this room, numbered from 1.")
-    start, stop = room.journal.game_starts[number - 1], room.journal.game_ends[number - 1]
-    if stop - start > MAX_REPLAY_ENTRIES:
-        raise Refusal("too_large", f"A replay may have at most {MAX_REPLAY_ENTRIES:,} entries.")
-    pages = node.store.journal(room.code, start, stop)
-    async with node.limits.queue("replays", visitor, at_once=1):
-        # A journal has no gaps, so with its last entry a game is whole.
-        if not [page async for page in node.store.journal(room.code, stop - 1, stop)]:
-            raise Refusal("too_large", "This room's journal is full. Start a new room to record more games.")
-        first: list[bytes] = await anext(pages, [])
-
-    async def pieces() -> AsyncIterator[bytes]:
-        yield replay.opening(first) + replay.SEPARATOR.join(first)
-        async for page in pages:
-            yield replay.SEPARATOR.join([b"", *page])
-        yield replay.CLOSING
-
-    return StreamingResponse(pieces(), headers=_attachment(f"buzzroom-replay-{number}", "json"))
 
 
 def _language_of(request: Request) -> str:

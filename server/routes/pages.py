@@ -21,7 +21,7 @@ async def home(request: Request, node: ThisNode, addresses: Addresses, room: str
     with suppress(Refusal, StoreError):
         if room and node.registry:
             visitor = visitor_of(request, node, request.headers.get("buzzroom-key"))
-            state = (await stored_room(node, visitor, room)).room
+            state = (await stored_room(node, visitor, room)).evening
     tags = preview_tags(node, addresses[0], state)
     index: Asset = request.app.state.assets["index.html"]
     body = index.body.replace(b"</head>", tags + b"</head>")

@@ -2,8 +2,8 @@
 
 from html import escape
 
+from buzzroom.engine.evening.evening import Evening
 from buzzroom.engine.messages.events import Language
-from buzzroom.engine.room.state import RoomState
 from buzzroom.server.node import Node
 
 _PITCH = "Party games in which every phone is a buzzer. No app and no account."
@@ -14,7 +14,7 @@ _INVITATIONS: dict[Language, tuple[str, str]] = {
 }
 
 
-def preview_tags(node: Node, address: str, room: RoomState | None) -> bytes:
+def preview_tags(node: Node, address: str, room: Evening | None) -> bytes:
     site = node.settings.site_name or "Buzzroom"
     title, description = site, _PITCH
     if room:

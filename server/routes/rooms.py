@@ -7,6 +7,7 @@ import segno
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
+from buzzroom.engine.match.bots import has_bots
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.plugin import setting_choices
 from buzzroom.engine.room import auto_host
@@ -72,7 +73,9 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
                 "min_players": game.min_players,
                 "max_players": game.max_players,
                 "races": bool(game.actions),
+                "reflex": game.reflex,
                 "decks": game.uses_deck,
+                "bots": game.host_plays or has_bots(game),
                 "teams": game.max_teams,
                 "settings": setting_choices(game),
                 "when_apart": dict(game.when_apart),
@@ -137,21 +140,21 @@ async def find_table(
 
 @router.get("/api/rooms/{code}", response_model=FoundRoom, response_model_exclude_unset=True)
 async def find_room(stored: StoredRoom) -> dict[str, Any]:
-    state = stored.room
+    evening = stored.evening
     return {
-        "code": state.code,
-        "game": state.game,
+        "code": stored.code,
+        "game": evening.game,
         "phase": stored.match.phase,
-        "locked": state.locked,
-        **({"public": True} if state.public else {}),
-        "has_password": state.password_digest is not None,
+        "locked": evening.door.locked,
+        **({"public": True} if evening.public else {}),
+        "has_password": evening.door.password is not None,
     }
 
 
 @router.delete("/api/rooms/{code}", status_code=204)
 async def delete_room(console: ThisConsole, room: MembersRoom, bearer: Bearer) -> None:
     """Closes the room, and deletes all that is stored of it. It takes the `host_token`."""
-    if not (bearer and room.is_host_token(bearer.credentials.strip())):
+    if not (bearer and room.evening.hosting.is_token(bearer.credentials.strip())):
         raise Refusal("not_host", "Only the `host_token` that came with the room can delete it.")
     await console.close_room(room.code, "host")
 
@@ -165,7 +168,7 @@ async def join_qr(
         raise Refusal("not_found", f"This server has {len(addresses)} addresses, numbered from 0.")
     picture = io.BytesIO()
     # A fixed mask: choosing the best of eight takes milliseconds that a race could miss.
-    qr = segno.make(_join_url(addresses[address], stored.room.code), error="m", micro=False, mask=2)
+    qr = segno.make(_join_url(addresses[address], stored.code), error="m", micro=False, mask=2)
     qr.save(picture, kind="svg", light="#fff", border=3, omitsize=True, xmldecl=False)
     return Response(picture.getvalue(), media_type="image/svg+xml")
 

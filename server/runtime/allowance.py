@@ -26,10 +26,15 @@ class Allowance:
             self.full_at_us = full_at_us
         return is_there
 
-    def charge(self, now_us: int, amount: int) -> None:
-        """Takes an amount that has been used already, and so may run into debt."""
+    def charge(self, now_us: int, amount: int) -> bool:
+        """Takes an amount that has been used already, and says whether that leaves it in debt."""
         full_at_us = max(self.full_at_us, now_us) + amount * self.period_us // self.most
         self.full_at_us = min(full_at_us, now_us + self.period_us + LONGEST_DEBT_US)
+        return full_at_us - now_us > self.period_us
+
+    def debt_us(self, now_us: int) -> int:
+        """How long until it is out of debt."""
+        return self.full_at_us - now_us - self.period_us
 
     def refund(self) -> None:
         self.full_at_us -= self.period_us // self.most

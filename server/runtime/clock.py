@@ -24,10 +24,14 @@ class Clock:
 
     def __init__(self) -> None:
         self._slots: dict[int, dict[Callable[[], None], None]] = {}
+        self.gathered: list[tuple[Callable[..., None], tuple[object, ...]]] = []
+        """Calls that wait for the end of the slot, where they run before its timers."""
         self._beat_us: int | None = None
         self._stall_ended_us = -1
         self._lag_us = 0.0
-        self.cpu_share = 0.0
+        self.cpu_share = self._yielding_share = 0.0
+        self.yielding_us = 0
+        """Work since the last beat that was over budget. It gives way to others, so it is no overload."""
 
     def now_us(self) -> int:
         # On Windows, only this clock is fine enough for stamps.
@@ -40,6 +44,16 @@ class Clock:
             self._slots[slot] = {}
             self._ring_at(slot)
         self._slots[slot][callback] = None
+
+    def gather(self, callback: Callable[..., None], *arguments: object) -> None:
+        if not self.gathered:
+            self.call_at(self.now_us(), self.run_gathered)
+        self.gathered.append((callback, arguments))
+
+    def run_gathered(self) -> None:
+        calls, self.gathered = self.gathered, []
+        for callback, arguments in calls:
+            callback(*arguments)
 
     def forget(self, at_us: int, callback: Callable[[], None]) -> None:
         self._slots.get(at_us // SLOT_US + 1, {}).pop(callback, None)
@@ -59,6 +73,8 @@ class Clock:
         if self.now_us() < slot * SLOT_US:
             self._ring_at(slot)
             return
+        if self.gathered:
+            self.run_gathered()
         for callback in self._slots.pop(slot):
             callback()
 
@@ -71,7 +87,7 @@ class Clock:
 
     @property
     def overloaded(self) -> bool:
-        return self._lag_us > OVERLOAD_LAG_US or self.cpu_share > OVERLOAD_CPU_SHARE
+        return self._lag_us > OVERLOAD_LAG_US or self.cpu_share - self._yielding_share > OVERLOAD_CPU_SHARE
 
     async def watch(self) -> None:
         while True:
@@ -86,3 +102,5 @@ class Clock:
             self._lag_us += weight * (min(lag_us, 2 * BEAT_US) - self._lag_us)
             cpu_share = (time.thread_time() - cpu_began_s) * SECOND / (now_us - began_us)
             self.cpu_share += weight * (cpu_share - self.cpu_share)
+            yielding_share, self.yielding_us = min(self.yielding_us / (now_us - began_us), cpu_share), 0
+            self._yielding_share += weight * (yielding_share - self._yielding_share)

@@ -1,7 +1,8 @@
 """Shares the event loop out by the time that work takes.
 
 Work within its budget runs at once. The rest waits in the slow lane, which serves each address in turn, one
-job for each turn of the loop, and rests so that all who are in it together use only a part of the core.
+job for each turn of the loop. The lane may take the whole core for a moment, so that a school behind one
+address is served at once. Then it rests, and all who are in it together use only a part of the core.
 """
 
 import asyncio
@@ -21,10 +22,11 @@ log = logging.getLogger(__name__)
 # A whole burst can run in one turn of the loop, so it is as short as the delay that others may notice.
 BURST_US = 8 * MS
 ADDRESS_SHARE = 0.1
-LANE_SHARE = 0.25
-BUSY_LANE_SHARE = 0.1
-BUSY_CPU_SHARE = 0.7
+LANE_SHARE, LANE_BURST_US = 0.5, 1000 * MS
+# On a node that is this busy, the lane's work counts so many times, which leaves the others their share.
+BUSY_CPU_SHARE, BUSY_WEIGHT = 0.75, 3
 BYTES_PER_US = 100
+LONG_JOB_US, REST_AFTER_LONG_JOB_US = 6 * MS, 10 * MS
 SHORTEST_REST_US = 3 * MS
 LONGEST_REST_US = 100 * MS
 
@@ -46,27 +48,25 @@ class WorkBudget:
         """All that has been charged, so that work inside other work is not paid for twice."""
         self._clock = clock
         self._allowances: dict[str, Allowance] = {}
-        self._lane: dict[str, deque[Callable[[], None]]] = {}
+        self._lane: dict[tuple[str, bool], deque[Callable[[], None]]] = {}
         self._has_jobs = asyncio.Event()
-        self._rest_until_us = 0
+        self._lane_allowance = work_allowance(LANE_SHARE, LANE_BURST_US)
 
     def is_over(self, visitor: Visitor, now_us: int) -> bool:
-        allowance = None if visitor.unlimited else self._allowances.get(visitor.address)
-        return allowance is not None and allowance.is_spent(now_us)
+        address, _, is_unlimited = visitor
+        return not is_unlimited and address in self._allowances and self._allowances[address].is_spent(now_us)
 
-    def charge(self, visitor: Visitor, cost_us: int, now_us: int, is_over: bool = False) -> None:
-        """`is_over` says that the work was over some other budget, such as its room's."""
+    def charge(self, visitor: Visitor, cost_us: int, now_us: int) -> None:
         self.charged_us += cost_us
         if visitor.unlimited:
             return
         allowance = self._allowances.get(visitor.address)
         if allowance is None:
             allowance = self._allowances[visitor.address] = work_allowance(ADDRESS_SHARE)
-        if is_over or allowance.is_spent(now_us):
-            share = BUSY_LANE_SHARE if self._clock.cpu_share > BUSY_CPU_SHARE else LANE_SHARE
-            until_us = max(self._rest_until_us, now_us - cost_us) + round(cost_us / share)
-            self._rest_until_us = min(until_us, now_us + LONGEST_REST_US)
-        allowance.charge(now_us, cost_us)
+        if allowance.charge(now_us, cost_us):
+            self._clock.yielding_us += cost_us
+            weight = BUSY_WEIGHT if self._clock.cpu_share > BUSY_CPU_SHARE else 1
+            self._lane_allowance.charge(now_us, cost_us * weight)
 
     @contextmanager
     def metered(self, visitor: Visitor) -> Iterator[None]:
@@ -75,21 +75,20 @@ class WorkBudget:
         try:
             yield
         finally:
-            self.charge_since(visitor, began_us, charged_us)
-
-    def charge_since(self, visitor: Visitor, began_us: int, charged_us: int) -> None:
-        """Charges for the time since `began_us`, less what was charged since `self.charged_us` was read."""
-        now_us = self._clock.now_us()
-        self.charge(visitor, max(now_us - began_us - (self.charged_us - charged_us), 0), now_us)
+            now_us = self._clock.now_us()
+            self.charge(visitor, max(now_us - began_us - (self.charged_us - charged_us), 0), now_us)
 
     def charge_for_bytes(self, visitor: Visitor, count: int) -> None:
         """For bytes that are moved by the kernel, a thread or a driver, where no stopwatch sees them."""
         self.charge(visitor, count // BYTES_PER_US, self._clock.now_us())
 
-    def put_off(self, visitor: Visitor, job: Callable[[], None]) -> None:
-        """A socket, a request or a room's timer has one job here at most, and so the lane is bounded."""
+    def put_off(self, visitor: Visitor, job: Callable[[], None], is_room: bool = False) -> None:
+        """A socket, a request or a room has one job here at most, and so the lane is bounded.
+
+        An address's rooms take their turns apart from its other jobs, so those at the door hold up no game.
+        """
         metrics.SLOWED.inc()
-        self._lane.setdefault(visitor.address, deque()).append(job)
+        self._lane.setdefault((visitor.address, is_room), deque()).append(job)
         self._has_jobs.set()
 
     async def turn(self, visitor: Visitor) -> None:
@@ -103,26 +102,28 @@ class WorkBudget:
         while True:
             await self._has_jobs.wait()
             await self._rest()
-            address = next(iter(self._lane))
-            jobs = self._lane.pop(address)
+            whose = next(iter(self._lane))
+            jobs = self._lane.pop(whose)
             job = jobs.popleft()
             if jobs:
-                self._lane[address] = jobs
+                self._lane[whose] = jobs
             if not self._lane:
                 self._has_jobs.clear()
+            began_us = self._clock.now_us()
             try:
                 job()
             except Exception:
                 log.exception("A job that had been put off failed")
-            await asyncio.sleep(0)
+            # It would otherwise keep its room or socket alive until the next job comes.
+            del job
+            # A move takes several turns of the loop, and must not meet a long job in each of them.
+            is_long = self._clock.now_us() - began_us > LONG_JOB_US
+            await asyncio.sleep(REST_AFTER_LONG_JOB_US / SECOND if is_long else 0)
 
     def forget_the_idle(self) -> None:
         now_us = self._clock.now_us()
         self._allowances = {key: kept for key, kept in self._allowances.items() if kept.full_at_us > now_us}
 
     async def _rest(self) -> None:
-        until_us = self._rest_until_us
-        if (rest_us := until_us - self._clock.now_us()) >= SHORTEST_REST_US:
-            await asyncio.sleep(rest_us / SECOND)
-            # What was charged meanwhile is rested for after the next job, so the lane never stands still.
-            self._rest_until_us += self._clock.now_us() - until_us
+        if (rest_us := self._lane_allowance.debt_us(self._clock.now_us())) >= SHORTEST_REST_US:
+            await asyncio.sleep(min(rest_us, LONGEST_REST_US) / SECOND)

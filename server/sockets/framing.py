@@ -21,10 +21,10 @@ def ping_frame(payload: bytes) -> bytes:
     return Frame(Opcode.PING, payload).serialize(mask=False)
 
 
-def lone_text(data: bytes) -> bytes | None:
+def lone_text(data: bytes, most_bytes: int = _SHORT) -> bytes | None:
     """The payload, if these bytes are exactly one short text message from a client."""
     size = len(data) - _SHORT_HEADER_BYTES
-    if 0 <= size < _SHORT and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
+    if 0 <= size < _SHORT and size <= most_bytes and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
         return apply_mask(data[_SHORT_HEADER_BYTES:], data[2:_SHORT_HEADER_BYTES])
     return None
 

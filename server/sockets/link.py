@@ -6,15 +6,16 @@ It outlives its room's owner. Whenever the room moves, it joins again with the s
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from itertools import count
 from typing import Protocol
 
-from buzzroom.engine.durations import SECOND
+from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import CloseCode, Heartbeat, Waiting
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.parsing import parse_request
-from buzzroom.engine.room.inputs import Arrived, Dropped, Measured, Said
+from buzzroom.engine.room.inputs import Connected, Dropped, LatencyUpdated, Received
 from buzzroom.engine.scoring import Stamp
 from buzzroom.server.limits import Limits, Visitor, over_limit
 from buzzroom.server.runtime.allowance import Allowance
@@ -27,11 +28,11 @@ from buzzroom.server.sockets.protocol import DirectSocket
 from buzzroom.server.sockets.stopwatch import Stopwatch
 
 # Silence is counted in checks and not in seconds, so that a server that stood still drops nobody for it.
-CHECK_US = SECOND // 2
-HEARTBEAT_AFTER_CHECKS = 12
-PING_AFTER_CHECKS = 14
-DEAD_AFTER_CHECKS = 19
-REMEASURE_AFTER_CHECKS = 60
+CHECK_US = 750 * MS
+HEARTBEAT_AFTER_CHECKS = 8
+PING_AFTER_CHECKS = 9
+DEAD_AFTER_CHECKS = 13
+REMEASURE_AFTER_CHECKS = 40
 MOST_HELD = 32
 # What a phone sends in play is always read at once, so that a busy hall's taps are stamped as they come.
 LIGHT_READ_BYTES = 256
@@ -73,8 +74,9 @@ class SocketLink:
         self._close_code = 0
         self._fresh_token = secrets.token_urlsafe(18)
         self._room: RoomPort | None = None
+        self.is_in_room = False
         self._number = 0
-        self._held: list[tuple[bytes, Stamp]] = []
+        self._held: list[tuple[bytes, Stamp, int]] = []
         self._checks = self._silent = 0
         self._waiting = False
 
@@ -112,36 +114,31 @@ class SocketLink:
     def read_later(self, read: Callable[[], None]) -> None:
         self._node.work.put_off(self.visitor, read)
 
-    def meter(self, read: Callable[[int], None], now_us: int) -> None:
-        charged_us = self._node.work.charged_us
-        read(now_us)
-        self._node.work.charge_since(self.visitor, now_us, charged_us)
+    def metered(self) -> AbstractContextManager[None]:
+        return self._node.work.metered(self.visitor)
 
     def on_frame(self, now_us: int) -> None:
         if not self._owes_heartbeats:
             self._silent = 0
         if self._allowance and not self._allowance.spend(now_us):
-            most = self._node.settings.messages_per_second
-            self.refuse(
-                over_limit("rate_limited", f"A socket may send {most} messages a second."), CloseCode.LIMIT
-            )
+            self._refuse_flood()
 
     def on_message(self, data: bytes, is_text: bool, now_us: int) -> None:
         self._silent = 0
-        if not is_text:
+        if self._allowance and not self._allowance.spend(now_us):
+            self._refuse_flood()
+        elif not is_text:
             self._socket.write(
                 error_frame(Refusal("malformed", "Send JSON in text frames, not binary ones."))
             )
         elif self._join is None:
             self._take_join(data)
         else:
-            revealed_us = self._stopwatch.revealed_us
-            stalled = self._node.clock.stalled_since(now_us if revealed_us is None else revealed_us, now_us)
-            stamp = self._stopwatch.stamp(now_us, stalled)
+            stamp = self._stopwatch.stamp(now_us, self._node.clock)
             if self._room:
-                self._room.submit(Said(self._number, data, stamp))
+                self._room.submit(Received(self._number, data, stamp), now_us)
             elif len(self._held) < MOST_HELD:
-                self._held.append((data, stamp))
+                self._held.append((data, stamp, now_us))
             else:
                 self._socket.write(
                     error_frame(Refusal("store_unavailable", "The room is out of reach. Wait for it."))
@@ -149,7 +146,7 @@ class SocketLink:
 
     def on_pong(self, data: bytes, now_us: int) -> None:
         if self._stopwatch.pong(data, now_us) and self._room:
-            self._room.submit(Measured(self._number, self._stopwatch.lag))
+            self._room.submit(LatencyUpdated(self._number, self._stopwatch.lag), now_us)
         if self._stopwatch.wants_samples and self._join:
             self._ping()
 
@@ -178,12 +175,16 @@ class SocketLink:
             self._note_answer()
 
     def close(self, code: int) -> None:
-        self._room, self.is_open, self._close_code = None, False, code
+        self._set_room(None)
+        self.is_open, self._close_code = False, code
         self._socket.close(code)
         self._note_answer()
 
+    def hold(self, is_held: bool) -> None:
+        self._socket.hold(is_held)
+
     def orphan(self) -> None:
-        self._room = None
+        self._set_room(None)
         self._note_answer()
         if self.is_open:
             self._node.route(self)
@@ -201,14 +202,17 @@ class SocketLink:
     def bind(self, room: RoomPort) -> None:
         if self._join is None or not self.needs_room:
             return
-        self._room, self._number, self._waiting = room, next(_numbers), False
+        self._set_room(room)
+        self._number, self._waiting, now_us = next(_numbers), False, self._node.clock.now_us()
         if self._owes_heartbeats:
             self._silent = 0
-        room.enter(self, Arrived(self._number, self._join, self._fresh_token))
+        room.enter(self, Connected(self._number, self._join, self._fresh_token))
         if self._stopwatch.lag.median_us:
-            room.submit(Measured(self._number, self._stopwatch.lag))
+            room.submit(LatencyUpdated(self._number, self._stopwatch.lag), now_us)
         while self._held and self._room is room:
-            room.submit(Said(self._number, *self._held.pop(0)))
+            data, stamp, read_us = self._held.pop(0)
+            stamp.waited_us = now_us - read_us
+            room.submit(Received(self._number, data, stamp), now_us)
 
     def refuse(self, refusal: Refusal, code: CloseCode) -> None:
         self._socket.write(error_frame(refusal))
@@ -261,6 +265,17 @@ class SocketLink:
         self._socket.write(ping_frame(self._stopwatch.ping(self._node.clock.now_us())))
 
     def _leave_room(self) -> None:
-        room, self._room, self.is_open = self._room, None, False
+        room, self.is_open = self._room, False
+        self._set_room(None)
         if room:
-            room.submit(Dropped(self._number))
+            room.submit(Dropped(self._number), self._node.clock.now_us())
+
+    def _set_room(self, room: RoomPort | None) -> None:
+        self._room, self.is_in_room = room, room is not None
+        self._socket.hold(False)
+
+    def _refuse_flood(self) -> None:
+        most = self._node.settings.messages_per_second
+        self.refuse(
+            over_limit("rate_limited", f"A socket may send {most} messages a second."), CloseCode.LIMIT
+        )

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from buzzroom.engine.messages.base import Refusal, encode
 from buzzroom.engine.messages.events import error_for
-from buzzroom.engine.room.inputs import Arrived, LinkInput
+from buzzroom.engine.room.inputs import Connected, LinkInput
 from buzzroom.server.runtime.work import Visitor
 from buzzroom.server.sockets.framing import text_frame
 
@@ -20,6 +20,9 @@ class Link(Protocol):
 
     def close(self, code: int) -> None: ...
 
+    def hold(self, is_held: bool) -> None:
+        """Stops reading the socket, if it is on this node, or goes on."""
+
     def orphan(self) -> None:
         """The room is no longer here. The link must find it again."""
 
@@ -27,9 +30,10 @@ class Link(Protocol):
 class RoomPort(Protocol):
     """A room, as a link sees it."""
 
-    def enter(self, link: Link, arrived: Arrived) -> None: ...
+    def enter(self, link: Link, connected: Connected) -> None: ...
 
-    def submit(self, event: LinkInput) -> None: ...
+    def submit(self, event: LinkInput, read_us: int) -> None:
+        """`read_us` is when its socket was read, on this node's clock."""
 
 
 def error_frame(refusal: Refusal) -> bytes:

@@ -5,11 +5,12 @@ read and goes straight to a listener, and a view is framed once and written to e
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, Protocol, cast
 
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import CTRL_OPCODES, Frame, Opcode
 from websockets.protocol import State
 
 from buzzroom.server.runtime.clock import Clock
@@ -22,16 +23,19 @@ _CLOSE_GRACE_S = 2
 
 
 class Listener(Protocol):
+    is_in_room: bool
+    """Its room then charges for each message, and holds the socket if they come too fast."""
+
     def may_read(self, size_bytes: int, now_us: int) -> bool:
         """False if its sender is over budget, and must `read_later`."""
 
     def read_later(self, read: Callable[[], None]) -> None: ...
 
-    def meter(self, read: Callable[[int], None], now_us: int) -> None:
-        """Reads, and charges the sender for it."""
+    def metered(self) -> AbstractContextManager[None]:
+        """Charges the sender for a read."""
 
     def on_frame(self, now_us: int) -> None:
-        """Any frame at all, before it is looked at."""
+        """Any frame that does not end a message, before it is looked at."""
 
     def on_message(self, data: bytes, is_text: bool, now_us: int) -> None: ...
 
@@ -48,7 +52,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
     _unread = b""
     _unparsed_bytes = 0
     """What the parser has been given and has not yet made frames of."""
-    _is_mid_message = False
+    _is_mid_message = _is_held = _awaits_turn = False
 
     def hand_to(self, listener: Listener, clock: Clock, max_backlog_bytes: int) -> None:
         self._listener, self._clock = listener, clock
@@ -57,8 +61,17 @@ class DirectSocket(WebSocketsSansIOProtocol):
             listener.on_lost()
 
     def write(self, frames: bytes) -> None:
-        if not self.close_sent:
-            self._write(frames)
+        # A transport closes a turn before `connection_lost` says so, and winloop's raises if written to then.
+        if not (self.close_sent or self.transport.is_closing()):
+            self.transport.write(frames)
+
+    def hold(self, is_held: bool) -> None:
+        if is_held != self._is_held and not self.transport.is_closing():
+            self._is_held = is_held
+            if is_held:
+                self.transport.pause_reading()
+            elif not self._awaits_turn:
+                self.loop.call_soon(self._read_on)
 
     def close(self, code: int) -> None:
         if self.close_sent:
@@ -74,12 +87,18 @@ class DirectSocket(WebSocketsSansIOProtocol):
         self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if self._listener is None:
+        listener = self._listener
+        if listener is None:
             super().data_received(data)
-        elif self._unread:
-            self._unread += data
+            return
+        is_between_messages = not (
+            self._unread or self._unparsed_bytes or self._is_mid_message or self.close_sent
+        )
+        # Nearly every read is one short message, which needs no parser.
+        if is_between_messages and listener.is_in_room and (text := lone_text(data, self.config.ws_max_size)):
+            listener.on_message(text, True, self._clock.now_us())
         else:
-            self._unread = data
+            self._unread += data
             self._read()
 
     def pause_writing(self) -> None:
@@ -119,35 +138,33 @@ class DirectSocket(WebSocketsSansIOProtocol):
             self.transport.close()
 
     def _write(self, data: bytes) -> None:
-        # A transport closes a turn before `connection_lost` says so, and winloop's raises if written to then.
         if not self.transport.is_closing():
             self.transport.write(data)
 
     def _read(self) -> None:
-        while self._unread and self._listener:
-            now_us = self._clock.now_us()
-            if not self._listener.may_read(len(self._unread), now_us):
+        while self._unread and self._listener and not (self._is_held or self._awaits_turn):
+            if self._listener.may_read(len(self._unread), now_us := self._clock.now_us()):
+                self._parse_slice(self._listener, now_us)
+            else:
+                self._awaits_turn = True
                 self.transport.pause_reading()
-                self._listener.read_later(self._read_in_turn)
-                return
-            self._listener.meter(self._parse_slice, now_us)
+                self._listener.read_later(self._read_on)
 
-    def _read_in_turn(self) -> None:
-        if self._listener and not self.transport.is_closing():
+    def _read_on(self) -> None:
+        self._awaits_turn = False
+        if self._listener and not (self._is_held or self.transport.is_closing()):
             self.transport.resume_reading()
-            self._listener.meter(self._parse_slice, self._clock.now_us())
+            if self._unread:
+                self._parse_slice(self._listener, self._clock.now_us())
             self._read()
 
-    def _parse_slice(self, now_us: int) -> None:
-        conn, listener, was_closing = self.conn, self._listener, self.close_sent
-        assert listener
+    def _parse_slice(self, listener: Listener, now_us: int) -> None:
         data, self._unread = self._unread[:_SLICE_BYTES], self._unread[_SLICE_BYTES:]
-        text = None if self._unparsed_bytes or self._is_mid_message or was_closing else lone_text(data)
-        if text is not None and len(text) <= self.config.ws_max_size:
-            listener.on_frame(now_us)
-            if not self.close_sent:
-                listener.on_message(text, True, now_us)
-            return
+        with listener.metered():
+            self._parse(listener, data, now_us)
+
+    def _parse(self, listener: Listener, data: bytes, now_us: int) -> None:
+        conn, was_closing = self.conn, self.close_sent
         conn.receive_data(data)
         self._unparsed_bytes += len(data)
         for frame in cast("list[Frame]", conn.events_received()):
@@ -163,8 +180,9 @@ class DirectSocket(WebSocketsSansIOProtocol):
     def _take(self, listener: Listener, frame: Frame, now_us: int) -> None:
         if self.close_sent:
             return
-        listener.on_frame(now_us)
         opcode = frame.opcode
+        if opcode in CTRL_OPCODES or not frame.fin:
+            listener.on_frame(now_us)
         if self.close_sent or opcode is Opcode.CLOSE:
             return
         if opcode is Opcode.PONG:

@@ -2,6 +2,7 @@
 
 from buzzroom.engine.durations import MS
 from buzzroom.engine.scoring import Lag, Stamp
+from buzzroom.server.runtime.clock import Clock
 
 KEPT_SAMPLES = 9
 FIRST_SAMPLES = 5
@@ -12,7 +13,7 @@ _NEWS_US = 5 * MS
 class Stopwatch:
     def __init__(self) -> None:
         self._flip = 0
-        self.revealed_us: int | None = None
+        self._revealed_us: int | None = None
         self._earlier_us: int | None = None
         self.lag = self._reported = Lag()
         self._samples_us: list[int] = []
@@ -24,8 +25,8 @@ class Stopwatch:
         return len(self._samples_us) < FIRST_SAMPLES
 
     def reveal(self, flip: int, now_us: int) -> None:
-        self._earlier_us = self.revealed_us if flip == self._flip + 1 else None
-        self._flip, self.revealed_us = flip, now_us
+        self._earlier_us = self._revealed_us if flip == self._flip + 1 else None
+        self._flip, self._revealed_us = flip, now_us
 
     def ping(self, now_us: int, behind_flip: int = 0) -> bytes:
         """The payload for a ping that is about to be written."""
@@ -55,8 +56,10 @@ class Stopwatch:
         self._reported = self.lag
         return True
 
-    def stamp(self, now_us: int, stalled: bool) -> Stamp:
-        since_us = {} if self.revealed_us is None else {self._flip: now_us - self.revealed_us}
+    def stamp(self, now_us: int, clock: Clock) -> Stamp:
+        if self._revealed_us is None:
+            return Stamp({}, self.lag, clock.stalled_since(now_us, now_us))
+        since_us = {self._flip: now_us - self._revealed_us}
         if self._earlier_us is not None:
             since_us[self._flip - 1] = now_us - self._earlier_us
-        return Stamp(since_us, self.lag, stalled)
+        return Stamp(since_us, self.lag, clock.stalled_since(self._revealed_us, now_us))

@@ -371,39 +371,45 @@ class SqliteStore:
 
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[apsw.Connection]:
-        with self._errors():
-            db = await self._begin()
+        db = self._pair[0]
+        try:
+            for tries_left in reversed(range(LOCK_PATIENCE_MS // _LOCK_RETRY_MS)):
+                await self._writable.wait()
+                try:
+                    db.execute("BEGIN IMMEDIATE")
+                    break
+                except apsw.BusyError:
+                    if not tries_left:
+                        raise
+                await asyncio.sleep(_LOCK_RETRY_MS / 1000)
             try:
                 yield db
                 db.execute("COMMIT")
             finally:
                 if db.in_transaction:
                     db.execute("ROLLBACK")
-
-    async def _begin(self) -> apsw.Connection:
-        for _ in range(LOCK_PATIENCE_MS // _LOCK_RETRY_MS):
-            await self._writable.wait()
-            with suppress(apsw.BusyError):
-                return self._pair[0].execute("BEGIN IMMEDIATE").connection
-            await asyncio.sleep(_LOCK_RETRY_MS / 1000)
-        raise apsw.BusyError
+        except (apsw.Error, OSError) as error:
+            raise self._explained(error) from error
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
         try:
             yield
-        except apsw.BusyError as error:
-            advice = "Close the program that has it open, such as a database browser or a backup tool."
-            raise StoreError(f"Another program has locked {self.path}. {advice}") from error
-        except (apsw.CorruptError, apsw.NotADBError) as error:
-            advice = "It has not been changed. Move it away, or choose another folder with --data."
-            raise StoreError(f"{self.path} is damaged ({error}). {advice}") from error
         except (apsw.Error, OSError) as error:
-            is_full = isinstance(error, apsw.FullError) or getattr(error, "errno", None) == errno.ENOSPC
-            remedy = "Free some disk space" if is_full else "Check its disk and its permissions"
-            raise StoreError(
-                f"{self.path} cannot be written ({error}). {remedy}, or choose another folder with --data."
-            ) from error
+            raise self._explained(error) from error
+
+    def _explained(self, error: Exception) -> StoreError:
+        if isinstance(error, apsw.BusyError):
+            advice = "Close the program that has it open, such as a database browser or a backup tool."
+            return StoreError(f"Another program has locked {self.path}. {advice}")
+        if isinstance(error, apsw.CorruptError | apsw.NotADBError):
+            advice = "It has not been changed. Move it away, or choose another folder with --data."
+            return StoreError(f"{self.path} is damaged ({error}). {advice}")
+        is_full = isinstance(error, apsw.FullError) or getattr(error, "errno", None) == errno.ENOSPC
+        remedy = "Free some disk space" if is_full else "Check its disk and its permissions"
+        return StoreError(
+            f"{self.path} cannot be written ({error}). {remedy}, or choose another folder with --data."
+        )
 
 
 def _commit(db: apsw.Connection, commit: Commit, now_s: float, expires_s: float) -> bool:

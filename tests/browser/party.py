@@ -57,8 +57,16 @@ class Guest:
 
     def _listen(self, socket: WebSocket) -> None:
         self.sockets += 1
-        socket.on("framereceived", lambda frame: self.heard.append(json.loads(frame)))
+        socket.on("framereceived", lambda frame: self._hear(json.loads(frame)))
         socket.on("framesent", lambda frame: self.said.append(json.loads(frame)))
+
+    def _hear(self, message: Json) -> None:
+        """A `brief` message is noted as the view that it adds up to."""
+        if message["type"] == "brief":
+            known = {} if message.get("afresh") else self.last(message["of"])
+            kept = {field: value for field, value in known.items() if field not in message.get("unset", ())}
+            message = kept | message["set"]
+        self.heard.append(message)
 
     def last(self, kind: str) -> Json:
         return next((message for message in reversed(self.heard) if message["type"] == kind), {})

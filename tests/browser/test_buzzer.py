@@ -113,7 +113,7 @@ async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
     tv = await party.host("buzzer", TV, answer_s=30, lesson=True)
     names = ["W" * 24, *(f"Wolfgang-Maximilian Wo{n:02}" for n in range(99))]
     hands = [await party.extra(name) for name in names]
-    await tv.reads("100/100")
+    await tv.reads("100/500")
     faults = await unreadable(tv)
     await tv.press("Start the game")
     await tv.sees(".lesson")

@@ -4,7 +4,7 @@ import pytest
 from browser.party import PHONE, Guest, Party, until
 from playwright.async_api import expect
 
-from buzzroom.engine.room.names import BOT_NAMES
+from buzzroom.engine.evening.names import BOT_NAMES
 from buzzroom.server.decks import builtin_deck
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

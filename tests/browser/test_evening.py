@@ -28,7 +28,7 @@ GAMEPADS = """
 
 
 async def test_a_crowded_room_rotates_and_those_who_wait_race_along(party: Party) -> None:
-    tv = await party.host("caper", TV, pace="instant", display="phones", waits="long")
+    tv = await party.host("caper", TV, pace="instant", display="phones", waits="long", seating="auto")
     seats = [await party.extra(f"Guest {n}") for n in range(6)]
     guest = await party.join("Gus")
     await until(lambda: tv.room["settings"]["seating"] == "rotate")
@@ -64,7 +64,7 @@ async def test_the_tv_shows_a_cups_bracket_and_crowns_its_champion(party: Party)
     for heat in ("Heat 1", "Heat 2", "Final"):
         games = tv.room["games"]
         await tv.press(f"Start: {heat}")
-        await until(lambda: tv.room["games"] > games and not tv.view["winners"])  # noqa: B023
+        await until(lambda: tv.room["games"] > games and tv.view.get("winners") == [])  # noqa: B023
         await play_caper(tv, guests)
         await tv.sees(".results .bracket")
         faults += await unreadable(tv)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from browser.moves import Seat, buzz, flip, flip_to_challenge, play_step, start
-from browser.party import SMALL, TV, Guest, Party, until
+from browser.party import SMALL, TV, Guest, Json, Party
 from browser.sofa import unreadable
 from playwright.async_api import WebSocketRoute, expect
 
@@ -38,6 +38,16 @@ async def returns_to(guest: Guest, **changes: dict[str, object]) -> None:
 
 def seats_with(*tops: object, deck: int = 5) -> list[dict[str, object]]:
     return [{"id": f"p{n}", "deck": deck, "pile": 8, "top": top} for n, top in enumerate(tops, 2)]
+
+
+def over(game: str, *rows: Json) -> Json:
+    winners = [row["id"] for row in rows if row["place"] == 1]
+    result = {"number": 1, "game": game, "winners": winners, "players": rows, "seats": [], "closest": None}
+    return {"phase": "over", "result": result}
+
+
+def row(player: Json, place: int, score: int, **marks: bool) -> Json:
+    return {"id": player["id"], "name": player["name"], "team": None, "place": place, "score": score, **marks}
 
 
 def ruling(outcome: str, reason: str | None, action: str) -> dict[str, object]:
@@ -95,10 +105,10 @@ async def test_the_results_explain_a_final_foul_and_mark_whom_a_bot_played_for(p
     await returns_to(
         tv,
         game={"last_verdict": ruling("foul", "swapped", "grab"), "winners": [ben["id"]]},
-        room={"phase": "over", "players": [ana, ben, cy | {"bot_played": True}]},
+        room=over("caper", row(ben, 1, 0), row(ana, 2, -9), row(cy, 3, -2, barred=True)),
     )
     await expect(tv.page.locator(".results")).to_contain_text("Foul by Ana! Switcheroo! It had to be Guard.")
-    await expect(tv.page.locator(".scoreboard tr:has(.mark.bot) .name")).to_have_text(["Cy"])
+    await expect(tv.page.locator(".scoreboard tr:has(.mark:text('away')) .name")).to_have_text(["Cy"])
     assert await unreadable(tv) == []
 
 
@@ -134,16 +144,16 @@ async def test_a_latecomer_and_a_voter_are_told_first_and_a_tie_and_a_lot_are_na
 
 async def test_every_winner_is_crowned_and_a_leader_who_left_is_not(party: Party) -> None:
     tv = await party.host("showdown", TV, timers="off")
-    leaver, *others = [await party.extra(f"Wolfgang-Maximilian Wo{n:02}") for n in range(8)]
+    for n in range(8):
+        await party.extra(f"Wolfgang-Maximilian Wo{n:02}")
     await start(tv)
-    winners = [seat.id for seat in others[:6]]
-    trophies = {leaver.id: 9, **dict.fromkeys(winners, 4), others[6].id: 1}
-    await until(lambda: len(tv.room["players"]) == 8)
-    await returns_to(
-        tv,
-        game={"winners": winners, "trophies": trophies},
-        room={"phase": "over", "players": tv.room["players"][1:]},
-    )
+    leaver, *winners, last = tv.room["players"]
+    rows = [
+        *(row(each, 1, 4) for each in winners),
+        row(last, 7, 1),
+        row(leaver, 8, 9, left=True, barred=True),
+    ]
+    await returns_to(tv, room=over("showdown", *rows))
     await tv.reads("6 share the win!")
     await expect(tv.page.locator(".podium .name")).to_have_text(
         [f"Wolfgang-Maximilian Wo0{n}" for n in "123456"]

@@ -66,6 +66,8 @@ async def test_the_door_takes_a_password_locks_and_hides_its_code(party: Party) 
     await tv.page.get_by_label("Lock the room").click()
     await until(lambda: tv.room["locked"])
     late = await party.at_door()
+    await late.page.locator("[name=name]").fill("Ben")
+    await late.press("Join")
     await late.reads("This room is locked.")
 
 
@@ -98,9 +100,7 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
     await newcomer.sees("[data-role=spectator] .caper")
     await newcomer.sees(".race-along")
 
-    await tv.press("Menu", "Players")
-    await unfold(tv, "watching")
-    await tv.press("Give them Sam's seat")
+    await tv.press("Is Sam back?", "Yes, give them their seat")
     await newcomer.sees("[data-role=player] .buzzer")
     assert newcomer.id == sam.id
 

@@ -102,7 +102,7 @@ async def test_guests_pick_teams_the_host_deals_them_and_a_team_shows_with_its_p
     await tv.press("Open")
     await ana.reads("Go!")
     await ana.touch(".buzzer")
-    await expect(tv.page.locator(".podium .team")).to_have_text("3")
+    await expect(tv.page.locator(".podium .name")).to_have_text("Team 3")
     await expect(tv.page.locator(".scoreboard .team")).to_have_text(["3", "4"])
     await tv.press("Watch the replay", "Next photo finish")
     await expect(tv.page.locator(".photo-finish .team")).to_have_text("3")

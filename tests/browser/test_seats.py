@@ -55,14 +55,16 @@ async def test_a_locked_room_says_so_first_and_the_host_lets_a_tv_in(party: Part
     await host.page.get_by_label("Lock the room").click()
     await until(lambda: host.room["locked"])
     guest = await party.at_door()
+    await guest.reads("Locked")
+    await guest.page.locator("[name=name]").fill("Ben")
+    await guest.press("Join")
     await guest.reads("This room is locked")
-    await expect(guest.page.locator("input")).to_have_count(0)
     tv = await party.device(LAPTOP)
     await tv.page.goto(party.url(f"?room={party.code}&screen"))
     await tv.reads("Add a big screen")
     await host.press("Close", "Menu", "Add a big screen")
     await host.reads("For five minutes")
-    await until(lambda: sum(m["type"] == "room" and m["locked"] for m in host.heard) == 2)
+    await until(lambda: len(host.sent("door")) == 2)
     await tv.press("Try again")
     await tv.sees(".lobby")
 
@@ -86,7 +88,9 @@ async def test_a_phone_takes_the_controls_from_the_laptop_on_the_tv(party: Party
     await tv.sees(".lobby")
     party.code = tv.room["code"]
     ana = await party.join("Ana")
-    await ana.press("Take the controls", "Add a bot")
+    await ana.press("Take the controls")
+    await tv.press("Hand them over")
+    await ana.press("Add a bot")
     await tv.press("Take the controls back")
     await until(lambda: (ana.room["host"], len(ana.room["players"])) == (tv.id, 2))
 
@@ -142,7 +146,9 @@ async def test_a_replay_outlasts_the_hosts_moving_on_stays_in_the_menu_and_close
     await ana.sees("[data-phase=lobby] .replay .showdown")
     await ana.page.go_back()
     await ana.sees(".lobby")
-    await ana.press("Menu", "Replays", "Game 1")
+    await ana.press("Menu", "Results and replays")
+    await ana.page.get_by_role("button", name="Game 1").click()
+    await ana.press("Watch the replay")
     await ana.sees(".replay .showdown")
     assert ana.sockets == 1
 

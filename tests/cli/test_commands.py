@@ -84,7 +84,7 @@ def test_replay_names_the_first_verdict_that_differs(tmp_path, change, said):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"game": "chess"}, "not installed"),
         ({"entries": 7}, "not a Buzzroom replay"),
     ],

@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -49,6 +50,8 @@ def serving(tmp_path):
         # On a held clock no socket regains its allowance, which a long game would otherwise spend.
         defaults = {"data": tmp_path, "host": "127.0.0.1", "messages_per_second": 10_000}
         node = build_node(ServerSettings(**defaults | settings), HeldClock())
+        # Nor would a `room` message that waits for more changes ever be due.
+        node.config = replace(node.config, merges_rooms=False)
         server = Server(node)
         with listen("127.0.0.1", 0) as listener:
             node.url = f"http://127.0.0.1:{listener.getsockname()[1]}"

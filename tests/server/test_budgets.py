@@ -10,11 +10,14 @@ from itertools import pairwise
 import pytest
 
 from buzzroom.engine import MS
-from buzzroom.engine.room.inputs import Said
+from buzzroom.engine.room.inputs import Dropped, Received
 from buzzroom.engine.room.room import Room
+from buzzroom.engine.scoring import Lag, Stamp
 from buzzroom.server.rooms import codes
+from buzzroom.server.rooms.queue import PLACES_FOR_A_LINK, Entry, InputQueue
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.runtime.work import Visitor, WorkBudget
+from buzzroom.server.sockets.link import SocketLink
 from support.server import running_redis, running_server
 from support.sockets import Phone, eventually, new_room, request, table
 
@@ -28,7 +31,7 @@ def costly(monkeypatch, node, kind, ms):
     applied, apply = [], Room.apply
 
     def counting(room, event, *arguments):
-        if isinstance(event, Said):
+        if isinstance(event, Received):
             applied.append(json.loads(event.frame)["type"])
             node.clock.now += ms * MS * (applied[-1] == kind)
         return apply(room, event, *arguments)
@@ -48,9 +51,7 @@ def hold_the_lane(monkeypatch, node):
     return opened
 
 
-async def test_whoever_is_over_budget_waits_and_loses_nothing_and_taps_and_others_go_first(
-    serving, monkeypatch
-):
+async def test_whoever_is_over_budget_waits_and_loses_nothing_and_holds_up_nobody_else(serving, monkeypatch):
     async with serving(**PROXIED) as node, AsyncExitStack() as stack:
         host, *_ = await stack.enter_async_context(table(node.url, players=6, pace="party"))
         other, *_ = await stack.enter_async_context(table(node.url, start=False))
@@ -60,26 +61,52 @@ async def test_whoever_is_over_budget_waits_and_loses_nothing_and_taps_and_other
         toggles = [{"type": "sit", "seated": place % 2 == 0} for place in range(21)]
         loud.socket.transport.write(frames(*toggles, {"type": "sync"}))
         await eventually(lambda: applied)
-        await host.say("tap", flip=0, action="grab")
-        await eventually(lambda: "tap" in applied)
         await other.say("start")
         await other.hear("game")
-        assert applied == ["sit"] * 3 + ["tap", "start"]
+        at_once = applied.count("sit")
+        assert at_once <= 3 and applied[at_once:] == ["start"]
+        await host.say("tap", flip=0, action="grab")
+        await eventually(lambda: "tap" in applied)
+        assert applied[at_once + 1 :][: PLACES_FOR_A_LINK + 1] == ["sit"] * PLACES_FOR_A_LINK + ["tap"]
         lane.set()
         await loud.hear("synced")
         assert applied.count("sit") == 21 and loud.room["spectators"][0]["queued"]
-        assert sum(message["type"] == "room" for message in loud.heard) <= 1 + 3 + 2
 
 
-async def test_a_queue_has_a_bound_and_says_so(serving, monkeypatch):
-    async with serving() as node, table(node.url, start=False) as (host, *_):
-        costly(monkeypatch, node, "even_out", ms=100)
-        hold_the_lane(monkeypatch, node)
-        monkeypatch.setattr(node.work, "is_over", lambda *_: False)
-        host.socket.transport.write(frames(*[{"type": "even_out"}] * 1000, {"type": "leave"}))
-        await eventually(lambda: node.registry.runners[host.code]._backlogs)
-        codes = [(await host.hear("error"))["code"] for _ in range(700)]
-        assert codes.count("rate_limited") >= 699
+async def test_a_socket_whose_messages_pile_up_is_not_read_until_they_are_done(serving, monkeypatch):
+    async with serving() as node, table(node.url, players=1, start=False) as (host,):
+        applied, lane = costly(monkeypatch, node, "even_out", ms=100), hold_the_lane(monkeypatch, node)
+        monkeypatch.setattr(SocketLink, "may_read", lambda *_: True)
+        host.socket.transport.write(frames(*[{"type": "even_out"}] * 1000, {"type": "sync"}))
+        (link,) = node.links
+        await eventually(lambda: not link._socket.transport.is_reading())
+        assert len(applied) == 1 and node.registry.runners[host.code]._queue.waiting(link._number) < 50
+        lane.set()
+        codes = [(await host.hear("error"))["code"] for _ in range(1000)]
+        assert set(codes) == {"no_reactions"} and await host.hear("synced")
+
+
+def test_a_socket_that_cannot_be_held_has_a_bound_on_what_waits():
+    queue, visitor = InputQueue(), Visitor("far away")
+    taken = [queue.add(Entry(Received(1, b"x" * 600, Stamp({}, Lag())), 0, visitor, 1)) for _ in range(200)]
+    assert 90 < sum(taken) < 110 and taken == sorted(taken, reverse=True)
+    assert queue.add(Entry(Dropped(1), 0, visitor, 1))
+
+
+async def test_a_press_is_timed_when_its_socket_was_read_whatever_it_then_waits_for(serving, monkeypatch):
+    async with serving() as node, table(node.url, game="buzzer", pace="party") as (host, ana, ben):
+        await host.say("open")
+        await ben.hear("game", lambda view: view["live"])
+        lane, runner = hold_the_lane(monkeypatch, node), node.registry.runners[host.code]
+        node.work.charge(Visitor("127.0.0.1"), 1000 * MS, node.clock.now)
+        for waiting, phone in enumerate((ben, ana), 1):
+            node.clock.now += 20 * MS
+            await phone.say("tap", flip=1, action="buzz")
+            await eventually(lambda waiting=waiting: runner._queue and len(runner._queue.entries) == waiting)
+        node.clock.now += 700 * MS
+        lane.set()
+        order = (await host.hear("game", lambda view: view["order"]))["order"]
+        assert [(place["id"], place["behind_us"]) for place in order] == [(ben.id, None), (ana.id, 20 * MS)]
 
 
 async def test_an_address_over_budget_is_not_read_and_its_requests_wait_but_nobody_elses(
@@ -95,7 +122,7 @@ async def test_an_address_over_budget_is_not_read_and_its_requests_wait_but_nobo
         node.work.charge(Visitor("203.0.113.1"), 100 * MS, node.clock.now)
         loud.socket.transport.write(frames(*[{"type": "sync"}] * 100))
         waiting = asyncio.create_task(request("GET", f"{node.url}/livez", headers=LOUD))
-        await eventually(lambda: len(node.work._lane.get("203.0.113.1", ())) == 2)
+        await eventually(lambda: len(node.work._lane.get(("203.0.113.1", False), ())) == 2)
         assert (await request("GET", f"{node.url}/livez")).is_success
         assert not applied and not waiting.done()
         lane.set()
@@ -103,28 +130,39 @@ async def test_an_address_over_budget_is_not_read_and_its_requests_wait_but_nobo
         await eventually(lambda: len(applied) == 100)
 
 
-def test_the_slow_lane_serves_addresses_in_turn_and_rests_in_proportion(virtual_time):
+def served_by_the_lane(virtual_time, names, job_us):
+    """Whose jobs ran, in order, and the time from the start of each to the next."""
     served, clock = [], Clock()
 
     def work(budget, name):
         began_us = clock.now_us()
-        virtual_time.spend(0.004)
-        budget.charge(Visitor(name), 4 * MS, clock.now_us(), is_over=True)
+        virtual_time.spend(job_us / 1e6)
+        budget.charge(Visitor(name), job_us, clock.now_us())
         served.append((name, began_us))
 
     async def fill_the_lane():
         budget = WorkBudget(clock)
-        for name in "aaaabb":
+        for name in names:
             budget.put_off(Visitor(name), partial(work, budget, name))
         lane = asyncio.create_task(budget.run())
-        await asyncio.sleep(1)
+        await asyncio.sleep(6)
         lane.cancel()
 
     virtual_time.run(fill_the_lane())
-    names, times_us = zip(*served, strict=True)
-    assert "".join(names) == "ababaa"
-    # The lane may use a quarter of the core, so 4 ms of work is followed by 12 ms of rest.
-    assert [later - sooner for sooner, later in pairwise(times_us)] == pytest.approx([16 * MS] * 5, abs=MS)
+    order, times_us = zip(*served, strict=True)
+    return "".join(order), [later - sooner for sooner, later in pairwise(times_us)]
+
+
+def test_the_slow_lane_serves_addresses_in_turn_and_after_a_burst_rests_in_proportion(virtual_time):
+    order, gaps_us = served_by_the_lane(virtual_time, "a" * 598 + "bb", 5 * MS)
+    assert order[:6] == "ababaa"
+    # At first the lane has the whole core. Then it has half, so 5 ms of work is followed by 5 ms of rest.
+    assert gaps_us[:50] == pytest.approx([5 * MS] * 50, abs=MS)
+    assert gaps_us[-20:] == pytest.approx([10 * MS] * 20, abs=MS)
+
+
+def test_the_slow_lane_rests_after_a_long_job_even_in_a_burst(virtual_time):
+    assert served_by_the_lane(virtual_time, "aaaa", 20 * MS)[1] == pytest.approx([30 * MS] * 3, abs=MS)
 
 
 def test_codes_grow_longer_as_a_server_fills():

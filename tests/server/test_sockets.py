@@ -114,21 +114,15 @@ async def test_nobody_is_told_of_a_change_until_it_is_stored(serving):
         assert [(await phones[0].next())["type"] for _ in range(2)] == ["game", "synced"]
 
 
-async def test_a_probe_gets_the_rooms_clock_and_costs_the_room_no_input(serving):
+async def test_a_probe_gets_the_rooms_clock_and_costs_no_commit(serving):
     async with serving() as node, table(node.url, players=1, start=False) as (phone,):
-        (runner,) = node.registry.runners.values()
-        (link,) = node.links
-        await eventually(lambda: not link._stopwatch.wants_samples)
-        await eventually(lambda: runner._in_flight is None and not runner._queued)
-        last_input_us = runner._room.state.now_us
+        await phone.say("sync")
+        before_us = (await phone.hear("synced"))["room_us"]
+        commits = await metric(node.url, "buzzroom_store_latency_seconds_count")
         node.clock.advance(0.1)
         await phone.say("sync", sent_us=7)
-        assert await phone.hear("synced") == {
-            "type": "synced",
-            "sent_us": 7,
-            "room_us": last_input_us + 100_000,
-        }
-        assert runner._room.state.now_us == last_input_us
+        assert await phone.hear("synced") == {"type": "synced", "sent_us": 7, "room_us": before_us + 100_000}
+        assert await metric(node.url, "buzzroom_store_latency_seconds_count") == commits
 
 
 async def test_a_busy_node_stores_each_slots_changes_together(serving, monkeypatch):
@@ -139,7 +133,7 @@ async def test_a_busy_node_stores_each_slots_changes_together(serving, monkeypat
         before = await metric(node.url, "buzzroom_store_latency_seconds_count")
         for phones in (one, other):
             await phones[0].say("flip", flip=0)
-        await eventually(lambda: len(node.registry._unsaved) == 2)
+        await eventually(lambda: len(node.clock.gathered) == 2)
         monkeypatch.undo()
         node.clock.advance(0.008)
         for phones in (one, other):

@@ -234,7 +234,7 @@ async def test_a_room_with_a_full_journal_plays_on_and_keeps_its_earlier_replays
         await host.say("end_game")
         await host.hear("room", lambda room: room["phase"] == "lobby")
         second = await request("GET", f"{node.url}/api/rooms/{host.code}/replays/2", headers=bearer(host))
-        assert "journal is full" in second.json()["message"]
+        assert "was not recorded" in second.json()["message"]
         assert (await replay_of(node.url, host)).content == first.content
         assert sum(map(len, await journal_of(node.store, host.code, 0, 10_000))) <= 200_000
 

@@ -109,14 +109,16 @@ async def settle():
 
 
 @asynccontextmanager
-async def seated(url, meter, game, players, screen_hosts=False):
+async def seated(url, meter, game, players, screen_hosts=False, brief=False):
     class Counted(ClientConnection):
         def data_received(self, data):
             meter.sent_bytes += len(data)
             super().data_received(data)
 
     room, phones = await new_room(url, game, seed=1), []
-    joins = [{"role": "screen"}] * screen_hosts + [{"name": f"Guest {n}"} for n in range(players)]
+    joins = [{"role": "screen"}] * screen_hosts + [
+        {"name": f"Guest {n}", "brief": brief} for n in range(players)
+    ]
     joins[0]["host_token"] = room["host_token"]
     address = f"ws{url[4:]}/ws/{room['code']}"
     async with asyncio.TaskGroup() as readers, AsyncExitStack() as sockets:
@@ -166,7 +168,7 @@ async def caper_game(url, meter):
 
 async def buzzer_question(url, meter, players):
     """The bytes that a big screen and the players are sent. All of them buzz, and the first is right."""
-    async with seated(url, meter, "buzzer", players, screen_hosts=True) as (host, *phones):
+    async with seated(url, meter, "buzzer", players, screen_hosts=True, brief=True) as (host, *phones):
         meter.sent_bytes = 0
         await host.say("open")
         await asyncio.sleep(REACTION_S)

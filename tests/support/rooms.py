@@ -7,9 +7,8 @@ from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.games.caper.game import Caper
 from buzzroom.engine.games.caper.table import Seat, Table
 from buzzroom.engine.games.showdown.game import Showdown
-from buzzroom.engine.match.storing import dump_game
 from buzzroom.engine.room import snapshot
-from buzzroom.engine.room.inputs import Measured
+from buzzroom.engine.room.inputs import LatencyUpdated
 from buzzroom.engine.room.room import RoomConfig
 from buzzroom.engine.scoring import Lag
 from buzzroom.engine.testing.playtest import HOST_TOKEN as HOST_TOKEN
@@ -47,11 +46,12 @@ class Guest(testing.Guest):
 
     def measure(self, **lag):
         self.lag = Lag(**lag)
-        self._playtest.apply(Measured(self.link, self.lag))
+        self._playtest.apply(LatencyUpdated(self.link, self.lag))
 
 
 class Night(testing.Playtest):
     guest_class = Guest
+    merges_rooms = False
 
     def __init__(self, game="caper", players=3, seed="1", deck=None, games=GAMES, watchers=20, **settings):
         self._games, self._watchers = games, watchers
@@ -61,7 +61,9 @@ class Night(testing.Playtest):
     rules = property(lambda self: self.game)
 
     def configure(self, games, deck):
-        return RoomConfig(self._games, deck, self._watchers, max_journal_bytes=2**40)
+        return RoomConfig(
+            self._games, deck, self._watchers, max_journal_bytes=2**40, merges_rooms=self.merges_rooms
+        )
 
     def name_of(self, place):
         return f"Guest {place}"
@@ -95,7 +97,7 @@ class Night(testing.Playtest):
     def state(self):
         """All that is stored, less the clock."""
         room = self.room
-        game = dump_game(self.game) if room.match.game else b"null"
-        stored = json.loads(snapshot.dump(room.state, room.match.state, game))
-        stored["room"].pop("now_us", None)
-        return stored
+        if room.match.kept:
+            room.match.kept.store()
+        stored = json.loads(snapshot.dump_match(0, room.journal, room.match.state, room.match.stored_game()))
+        return stored | json.loads(snapshot.dump_record(snapshot.Record(room.code, room.evening)))

@@ -93,6 +93,7 @@ export const ROOM_AHEAD_US = 5_000_000;
 
 export const roomView = (changes) => ({
   ...{ type: "room", game: "any", phase: "playing", games: 1, paused: null, tv: null },
+  ...{ settings: {}, may: {} },
   ...{ players: [{ id: "p1", name: "Ana" }], spectators: [], standings: [], screens: [], ...changes },
 });
 

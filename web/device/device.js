@@ -5,8 +5,8 @@ import { LocalStore } from "./storage.js";
 /** @typedef {ReturnType<typeof browserDevice>} Device */
 
 export const browserDevice = () => ({
-  /** Tells this tab from others that share its storage. */
-  tab: Math.random().toString(36).slice(2),
+  /** Tells this tab from others that share its storage. A room knows a browser by its first, so it is a secret. */
+  tab: crypto.getRandomValues(new Uint32Array(4)).join("-"),
   storage: new LocalStore(() => localStorage),
   nowMs: () => performance.now(),
   wallMs: () => Date.now(),

@@ -20,7 +20,7 @@ export const rules = ({ t, room, game }) =>
 /** Bots wait while the only person at the table reads. @param {State} state */
 export function openHelp(state) {
   const { t, display, room, session } = state;
-  const waits = session.isAlone && !room.public && room.phase === "playing" && !room.paused;
+  const waits = session.isAlone && session.may("pause") && room.phase === "playing" && !room.paused;
   const resume = () => state.room.paused === "host" && session.send({ type: "pause", paused: false });
   display.openDialog(
     t("help"),

@@ -52,7 +52,7 @@ export function invitation(state, asked = false) {
 function nobodyCame({ display, room, session, invitation }) {
   invitation.firstShownMs ??= performance.now();
   const phones = [...room.players.filter(({ bot, keyboard }) => !bot && !keyboard), ...room.spectators];
-  if (phones.some(({ id }) => id !== session.you)) return false;
+  if (room.crowd || phones.some(({ id }) => id !== session.you)) return false;
   const waitMs = invitation.firstShownMs + HELP_AFTER_MS - performance.now();
   if (waitMs > 0) display.redraw(waitMs);
   return waitMs <= 0;

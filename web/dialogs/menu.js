@@ -4,10 +4,11 @@ import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
+import { confirmFirst } from "./confirm.js";
 import { openHelp } from "./help.js";
 import { invitation, readable } from "./invite.js";
 import { canReact, openReactions } from "./reactions.js";
-import { endedGames, openReplays } from "./replays.js";
+import { hasEndedGames, openResults } from "./results.js";
 import { controlsButton, openSeats, seatButton } from "./seats.js";
 import { openSettings } from "./settings.js";
 import { standingsButton } from "./turns.js";
@@ -30,33 +31,37 @@ export function openMenu(state) {
   display.openDialog(t("menu"), () => {
     const { phase, paused } = state.room;
     return [
-      session.isHost && [
-        phase === "playing" &&
-          button(
-            t(paused ? "menu.resume" : "menu.pause"),
-            () => sendAndClose({ type: "pause", paused: !paused }),
-            {
-              icon: paused ? "play" : "pause",
-            },
-          ),
-        button(t("seats"), () => openSeats(state), { icon: "people" }),
+      session.may("pause") &&
+        button(
+          t(paused ? "menu.resume" : "menu.pause"),
+          () => sendAndClose({ type: "pause", paused: !paused }),
+          {
+            icon: paused ? "play" : "pause",
+          },
+        ),
+      session.may("give_seat") && button(t("seats"), () => openSeats(state), { icon: "people" }),
+      session.may("door") && [
         button(t("settings"), () => openSettings(state), { icon: "sliders" }),
         button(t("menu.addScreen"), () => addScreen(state), { icon: "tv" }),
-        (phase === "playing" || !!state.room.lesson) &&
-          button(t("menu.end"), () => confirmFirst(state, "menu.end", end), { icon: "close" }),
       ],
+      session.may("end_game") &&
+        (phase === "playing" || !!state.room.lesson) &&
+        button(t("menu.end"), () => confirmFirst(state, "menu.end", end), { icon: "close" }),
+      session.may("reclaim") &&
+        !state.room.ask &&
+        button(t("reclaim.knock"), () => sendAndClose({ type: "reclaim" }), { icon: "crown" }),
       button(t("menu.invite"), () => display.openDialog(t("menu.invite"), () => invitation(state, true)), {
         icon: "phone",
       }),
       canReact(state) && button(t("react"), () => openReactions(state), { icon: "smile" }),
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
       session.role === "screen" && fullScreenButton(state),
-      endedGames(state.room) > 0 && button(t("menu.replays"), () => openReplays(state), { icon: "play" }),
+      hasEndedGames(state.room) && button(t("menu.results"), () => openResults(state), { icon: "play" }),
       standingsButton(state),
       controlsButton(state),
       seatButton(state),
       session.role === "player" &&
-        phase !== "playing" &&
+        session.may("sit") &&
         !isCrowded(state.room) &&
         button(t("join.watch"), () => sendAndClose({ type: "sit", seated: false })),
       button(t("menu.leave"), () => confirmFirst(state, "menu.leave", leave), { icon: "leave" }),
@@ -82,15 +87,6 @@ function fullScreenButton({ t, display }) {
   return document.fullscreenEnabled && button(t("menu.fullscreen"), enter, { icon: "tv" });
 }
 /* eslint-enable no-restricted-properties, no-restricted-syntax */
-
-/** @param {State} state @param {string} key @param {() => void} action */
-function confirmFirst({ display, t }, key, action) {
-  display.openDialog(t(key), () => [
-    h("p", t(`${key}.warning`)),
-    button(t(key), action, { class: "hot" }),
-    button(t("cancel"), () => display.closeDialog()),
-  ]);
-}
 
 /** @param {State} state */
 export const languageChoice = ({ words, device, t }) =>

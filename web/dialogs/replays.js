@@ -1,8 +1,7 @@
-// Fetches a finished game, and lists the evening's games in the menu.
+// Fetches the replay of a finished game.
 
 import { request } from "../net/api.js";
 import { withPhoto } from "../net/session.js";
-import { button } from "../ui/controls.js";
 
 /**
  * @typedef {import("../state.js").State} State
@@ -10,25 +9,11 @@ import { button } from "../ui/controls.js";
  * @typedef {{moments: Moment[], names: Map<string, string>, index: number}} Replay
  */
 
-/** @param {Wire.RoomView} room */
-export const endedGames = ({ games, phase }) => games - Number(phase === "playing");
+/** @param {Wire.RoomView} room @param {number} number */
+export const replayPath = ({ code }, number) => `rooms/${code}/replays/${number}`;
 
-/** @param {Wire.RoomView} room */
-export const replayPath = ({ code, games }, number = games) => `rooms/${code}/replays/${number}`;
-
-/** @param {State} state */
-export function openReplays(state) {
-  const { t, display } = state;
-  display.openDialog(t("menu.replays"), () => {
-    const newestFirst = Array.from({ length: endedGames(state.room) }, (_, at) => at + 1).reverse();
-    return newestFirst.map((n) =>
-      button(t("menu.replay", { n }), () => openReplay(state, n), { icon: "play" }),
-    );
-  });
-}
-
-/** @param {State} state */
-export async function openReplay(state, number = state.room.games) {
+/** @param {State} state @param {number} number */
+export async function openReplay(state, number) {
   const { display, room: current, session } = state;
   /** @type {{entries: {message: Wire.Event}[]}} */
   const { entries } = await (await request(replayPath(current, number), { token: session.token })).json();

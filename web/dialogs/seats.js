@@ -17,12 +17,27 @@ const BOT_LEVELS = ["easy", "normal", "hard"];
 /** @param {State} state */
 export function openSeats(state) {
   const { t, display } = state;
+  /** Only an open entry's controls are drawn, since a hall has 500. @type {Set<string>} */
+  const opened = new Set();
+  /** @param {string} id @param {Child} summary @param {() => Child} controls */
+  function entry(id, summary, controls) {
+    function onclick() {
+      opened.add(id);
+      display.redraw();
+    }
+    return h(
+      "details.member",
+      { key: id },
+      h("summary", { onclick }, summary, icon("down")),
+      h("div.stack", opened.has(id) && controls()),
+    );
+  }
   display.openDialog(t("seats"), () => {
     const { room, info, session, send } = state;
-    const seatFree = room.phase !== "playing" && room.players.length < info.max_players;
+    const seatFree = session.may("add_bot") && room.players.length < info.max_players;
     return [
       room.players.map((seat) =>
-        entry(seat.id, player(t, session, seat.id, state.keysOf(seat.id)), seatControls(state, seat)),
+        entry(seat.id, player(t, session, seat.id, state.keysOf(seat.id)), () => seatControls(state, seat)),
       ),
       room.spectators.map((watcher) =>
         entry(
@@ -31,15 +46,17 @@ export function openSeats(state) {
             player(t, session, watcher.id),
             h("span.mark", t(watcher.id === room.host ? "mark.host" : "bar.watching")),
           ],
-          [seatOffers(state, watcher), memberControls(state, watcher, true)],
+          () => [
+            seatOffers(state, watcher),
+            benchButton(state, watcher.id),
+            memberControls(state, watcher, true),
+          ],
         ),
       ),
       room.screens
         .filter((id) => id !== session.you || room.screens.length > 1)
         .map((id) =>
-          entry(
-            id,
-            [icon("tv"), t("seats.screen"), id === room.tv && h("span.mark", t("seats.deals"))],
+          entry(id, [icon("tv"), t("seats.screen"), id === room.tv && h("span.mark", t("seats.deals"))], () =>
             h(
               "div.row",
               button(t("seats.chooseScreen"), () => send({ type: "choose_screen", id }), { icon: "tv" }),
@@ -64,10 +81,6 @@ export function openSeats(state) {
   });
 }
 
-/** @param {string} id @param {Child} summary @param {Child} controls */
-const entry = (id, summary, controls) =>
-  h("details.member", { key: id }, h("summary", summary, icon("down")), h("div.stack", controls));
-
 /** @param {State} state @param {Wire.Player} seat */
 function seatControls(state, seat) {
   const { t, room, info, send } = state;
@@ -86,7 +99,7 @@ function seatControls(state, seat) {
       "aria-label": t(by < 0 ? "seats.less" : "seats.more"),
     });
   return [
-    room.phase !== "playing" &&
+    state.session.may("arrange") &&
       h(
         "div.row",
         iconButton("up", t("seats.up"), () => move(-1), { disabled: place === 0 }),
@@ -105,11 +118,7 @@ function seatControls(state, seat) {
         handicap(HANDICAP_STEP_MS),
       ),
     teamChoice(state, id),
-    room.phase !== "playing" &&
-      seat.connected &&
-      !seat.bot &&
-      id !== state.session.you &&
-      seatOffers(state, seat),
+    seatOffers(state, seat),
     memberControls(state, seat, !seat.bot && !seat.keyboard),
   ];
 }
@@ -117,13 +126,42 @@ function seatControls(state, seat) {
 /** @param {number} ms */
 const clamp = (ms) => Math.min(MAX_HANDICAP_MS, Math.max(0, ms));
 
-/** @param {State} state @param {Wire.Player | Wire.Spectator} watcher */
-const seatOffers = ({ t, room, send }, watcher) =>
-  room.players
-    .filter(({ connected, bot, held }) => !connected || bot || held)
-    .map(({ id, name }) =>
-      button(t("seats.give", { name }), () => send({ type: "give_seat", seat: id, to: watcher.id })),
-    );
+/** Two different acts: this guest is an earlier one on a new phone, or they fill a seat that nobody is in.
+ * @param {State} state @param {Wire.Player | Wire.Spectator} guest */
+function seatOffers({ t, room, send }, guest) {
+  if (!guest.connected || ("bot" in guest && guest.bot)) return null;
+  const others = [...room.players, ...room.spectators].filter(
+    (each) => each !== guest && !("bot" in each && each.bot),
+  );
+  const earlier = [
+    ...others.sort((one, other) => Number(one.connected) - Number(other.connected)),
+    ...room.standings.flatMap(({ id, name }) => (name ? [{ id, name }] : [])),
+  ];
+  const free = "queued" in guest ? room.players.filter(({ connected, bot }) => !connected || bot) : [];
+  /** @param {string} seat @param {boolean} same */
+  const give = (seat, same) => send({ type: "give_seat", seat, to: guest.id, same });
+  return [
+    free.map(({ id, name }) => button(t("seats.give", { name }), () => give(id, false), { key: id })),
+    earlier.length > 0 &&
+      form(
+        ({ seat }) => give(seat, true),
+        h(
+          "div.row",
+          h(
+            "label.field",
+            h("span", t("seats.same")),
+            h(
+              "select",
+              { name: "seat", required: true },
+              h("option", { value: "" }, "…"),
+              earlier.map(({ id, name }) => h("option", { key: id, value: id }, name)),
+            ),
+          ),
+          h("button.button", t("seats.same.join")),
+        ),
+      ),
+  ];
+}
 
 /** @param {State} state @param {Wire.Player | Wire.Spectator} member @param {boolean} canHost */
 function memberControls(state, { id, name, connected }, canHost) {
@@ -143,9 +181,13 @@ function memberControls(state, { id, name, connected }, canHost) {
 
 /** @param {State} state @param {string} id @param {boolean} canHost */
 function dismissal(state, id, canHost) {
-  const { t, room, send } = state;
+  const { t, room, session, send } = state;
+  function makeHost() {
+    // Otherwise a reload could take the room back.
+    if (send({ type: "make_host", id })) session.forgetHosting();
+  }
   return [
-    canHost && button(t("seats.makeHost"), () => send({ type: "make_host", id }), { icon: "crown" }),
+    canHost && button(t("seats.makeHost"), makeHost, { icon: "crown" }),
     id !== room.owner && button(t("seats.remove"), () => remove(state, id), { icon: "close" }),
   ];
 }
@@ -154,51 +196,39 @@ function dismissal(state, id, canHost) {
  * @param {State} state @param {string} id */
 function remove(state, id) {
   const { t, room, display, send } = state;
-  send({ type: "remove", id });
+  if (!send({ type: "remove", id })) return;
   if (room.locked || room.players.some((each) => each.id === id && (each.bot || each.keyboard))) return;
+  /** Success is the server's to report. @param {Wire.RoomView} now */
+  const isGone = (now) =>
+    !now.screens.includes(id) &&
+    ![...now.players, ...now.spectators].some(
+      (each) => each.id === id && (each.connected || !("held" in each && each.held)),
+    );
   function lock() {
     send({ type: "door", locked: true });
     openSeats(state);
   }
-  display.openDialog(t("seats.removed"), () => [
-    h("p", t("seats.removed.note")),
-    button(t("door.locked"), lock, { icon: "lock", class: "primary" }),
-    button(t("seats.removed.open"), () => openSeats(state)),
-  ]);
-}
-
-/** Asks the host, once, whether a newcomer is the absent player whose name they gave. @param {State} state */
-export function askAboutClaims({ t, room, session, display, askedAbout, send }) {
-  const taker = [...room.players, ...room.spectators].find(({ id, claims }) => claims && !askedAbout.has(id));
-  // A dialog would cover a race that this device is showing, so it waits for a verdict.
-  const isRacing =
-    room.phase === "playing" && !room.paused && session.race.reveals.length > 0 && !session.verdict;
-  if (!taker?.claims || !session.isHost || display.dialog || isRacing) return;
-  const name = session.names.get(taker.claims) ?? "";
-  function give() {
-    send({ type: "give_seat", seat: taker?.claims, to: taker?.id });
-    display.closeDialog();
-  }
-  askedAbout.add(taker.id);
-  display.openDialog(t("seats.claim", { name }), () => [
-    h("p", t("seats.claim.note", { name })),
-    button(t("seats.claim.yes"), give, { class: "primary" }),
-    button(t("seats.claim.no"), () => display.closeDialog()),
-  ]);
+  state.session.whenRoom(isGone, () =>
+    display.openDialog(t("seats.removed"), () => [
+      h("p", t("seats.removed.note")),
+      button(t("door.locked"), lock, { icon: "lock", class: "primary" }),
+      button(t("seats.removed.open"), () => openSeats(state)),
+    ]),
+  );
 }
 
 /** Offers a phone the big screen's controls, and that screen their return. @param {State} state */
 export function controlsButton({ t, room, session, send }) {
-  const take = () => send({ type: "take_controls" });
-  if (room.owner === session.you) return button(t("controls.back"), take, { icon: "crown" });
-  const isOffered = !!room.settings.phone_host && !room.hide_code && room.screens.includes(room.host ?? "");
-  return isOffered && session.role === "player" && button(t("controls.take"), take, { icon: "crown" });
+  const label = t(session.role === "screen" ? "controls.back" : "controls.take");
+  const props = { icon: /** @type {const} */ ("crown"), disabled: room.ask?.id === session.you };
+  return session.may("take_controls") && button(label, () => send({ type: "take_controls" }), props);
 }
 
 /** Offers a spectator the next free seat, and a player a rest while others wait. @param {State} state */
 export function seatButton({ t, room, session, send }) {
   const watcher = room.spectators.find(({ id }) => id === session.you);
-  if (session.role === "player" && room.phase !== "playing" && isCrowded(room))
+  if (!session.may("sit")) return null;
+  if (session.role === "player" && isCrowded(room))
     return button(t("menu.sitOut"), () => send({ type: "sit", seated: false }));
   if (!watcher || session.onlyHosts) return null;
   return button(t(watcher.queued ? "menu.unqueue" : "menu.sit"), () =>

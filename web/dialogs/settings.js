@@ -3,6 +3,7 @@
 import { AS_TYPED, button, choice, field, form, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
+import { confirmFirst } from "./confirm.js";
 import { seatingChoice } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -16,7 +17,7 @@ const readable = (name) => name.replaceAll("_", " ").replace(/^./, (first) => fi
 export function openSettings(state) {
   const { t, display } = state;
   display.openDialog(t("settings"), () => [
-    state.room.phase !== "playing" && gameSettings(state),
+    state.session.may("configure") && gameSettings(state),
     door(state),
   ]);
 }
@@ -46,12 +47,12 @@ function gameSettings(state) {
       t("settings.game"),
       server.games.map(({ name, title }) => [name, title]),
       room.game,
-      (name) => send({ type: "configure", game: name }),
+      (name) => switchGame(state, name),
     ),
     Object.entries(game?.settings ?? info.settings)
       .filter(([name]) => !(room.settings.apart && name in info.when_apart))
       .map(([name, values]) => setting(name, `${room.game}.${name}`, values)),
-    seatingChoice(state),
+    seatingChoice(state, () => openSettings(state)),
     choice(
       t("deck.language"),
       Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
@@ -69,12 +70,25 @@ function gameSettings(state) {
       send({ type: "configure", settings: { lesson } }),
     ),
     room.screens.length > 0 &&
-      toggle(t("settings.phoneHost"), !!room.settings.phone_host, (phone_host) =>
-        send({ type: "configure", settings: { phone_host } }),
+      toggle(t("settings.phoneHost"), !!room.settings.phone_host, (isOn) =>
+        send({ type: "configure", settings: { phone_host: isOn && "ask" } }),
       ),
     h("p.soft", t("lobby.minutes", { n: room.minutes })),
     h("hr"),
   ];
+}
+
+/** @param {State} state @param {string} game */
+function switchGame(state, game) {
+  const { room, server, send } = state;
+  const losesBots =
+    room.players.some(({ bot }) => bot) && !server.games.find(({ name }) => name === game)?.bots;
+  if (!losesBots) return send({ type: "configure", game });
+  function switchAnyway() {
+    send({ type: "configure", game });
+    openSettings(state);
+  }
+  confirmFirst(state, "settings.dropBots", switchAnyway, () => openSettings(state));
 }
 
 /** @param {State} state */

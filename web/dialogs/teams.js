@@ -13,13 +13,17 @@ const range = (first, last) => Array.from({ length: last - first + 1 }, (_, inde
 
 /** @param {State} state @param {string} id */
 export function teamChoice({ t, room, info, session, send }, id) {
-  if (!info.teams || room.phase === "playing") return null;
+  const own = id === session.you;
+  if (!(session.may("assign_team") || (own && session.may("team")))) return null;
   // There is always a new team to found, but no party needs more teams than it has players.
-  const last = Math.max(0, ...room.players.map(({ team }) => team ?? 0));
-  const most = Math.max(2, last, Math.min(room.players.length, Math.max(FIRST_TEAMS, last + 1)));
+  const last = Math.max(0, ...(room.crowd?.teams ?? room.players.map(({ team }) => team ?? 0)));
+  const most = Math.max(
+    2,
+    last,
+    Math.min(room.crowd?.players ?? room.players.length, Math.max(FIRST_TEAMS, last + 1)),
+  );
   /** @type {[number | null, Child][]} */
   const teams = range(1, Math.min(info.teams, most)).map((team) => [team, teamMark(t, team)]);
-  const own = id === session.you;
   return choice(
     t(own ? "team.yours" : "team.theirs"),
     [[null, t("team.none")], ...teams],
@@ -27,6 +31,13 @@ export function teamChoice({ t, room, info, session, send }, id) {
     (team) => send({ type: "team", team, id: own ? undefined : id }),
   );
 }
+
+/** A latecomer picks once. @param {State} state */
+export const openTeamChoice = (state) =>
+  state.display.openDialog(
+    state.t("team.yours"),
+    () => teamChoice(state, state.session.you) || h("p", teamMark(state.t, state.session.me?.team)),
+  );
 
 /** @param {State} state */
 export function openTeams(state) {

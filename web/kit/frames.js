@@ -35,7 +35,7 @@ export const fault = ({ t, session, send }) =>
     "div.door",
     { role: "alert" },
     h("h2", t("fault")),
-    session.isHost
+    session.may("end_game")
       ? button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" })
       : h("p", t("fault.guest")),
   );

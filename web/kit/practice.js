@@ -61,7 +61,7 @@ export class Practice {
     if (reaction_us < QUICKEST_US) return this.next(t("warmUp.early"));
     if (action !== this.wanted) return this.next(t(this.wanted ? "warmUp.wrong" : "warmUp.noRace"));
     if (reaction_us > SLOWEST_US) return this.next(t("warmUp.slow"));
-    send({ type: "warm_up", reaction_us });
+    if (this.state.session.may("warm_up")) send({ type: "warm_up", reaction_us });
     speaker.play("win");
     this.next(t("warmUp.time", { time: words.milliseconds(reaction_us) }), Math.random());
     this.won?.();

@@ -32,5 +32,7 @@ export function stampReveal(state) {
 
 /** @param {State} state @param {import("../timing/race.js").Reveal} reveal
  * @param {number} atMs @param {boolean} isFinal */
-const note = ({ session, room }, reveal, atMs, isFinal) =>
+function note({ session, room }, reveal, atMs, isFinal) {
   session.race.painted(reveal, atMs, isFinal && room.tv === session.you);
+  if (isFinal) session.race.shown(reveal);
+}

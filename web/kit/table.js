@@ -25,6 +25,8 @@ export function stillTable(state, roster, view, verdict) {
     ...{ view, room, verdict, name },
     you: "",
     role: "spectator",
+    own: null,
+    may: () => false,
     showsLive: true,
     viewAgeMs: 0,
     verdictAgeMs: 0,
@@ -44,10 +46,11 @@ export function stillTable(state, roster, view, verdict) {
 /** @param {State} state @param {Wire.GameView} view @returns {Table} */
 export function liveTable(state, view) {
   const { session, room, send, speaker, display } = state;
-  const { you, role, showsLive, viewAgeMs, verdictAgeMs, verdict, names, grades } = session;
+  const { you, role, showsLive, viewAgeMs, verdictAgeMs, verdict, names, grades, own } = session;
   return {
     ...stillTable(state, { room, names, grades }, view, verdict),
-    ...{ you, role, showsLive, viewAgeMs, verdictAgeMs, send },
+    ...{ you, role, showsLive, viewAgeMs, verdictAgeMs, send, own },
+    may: (type) => session.may(type),
     buzzer: (action, look) => role === "player" && buzzer(state, action, look, session.tap.bind(session)),
     raceAlong: (seat) => raceAlong(state, seat),
     draft: (key) => draft(state, key),

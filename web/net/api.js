@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
- *   decks: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
+ *   reflex: boolean, bots: boolean, decks: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
  *   settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
  * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,

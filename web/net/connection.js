@@ -72,7 +72,7 @@ export class Connection {
     }
     const { socket } = this;
     this.answerByMs = this.device.nowMs() + DEAD_AFTER_MS;
-    socket.onopen = () => socket.send(JSON.stringify({ ...greeting, heartbeat: true }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...greeting, heartbeat: true, brief: true }));
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code }) => {
       if (code < FIRST_FINAL_CLOSE) return this.retry();
@@ -85,11 +85,12 @@ export class Connection {
   receive(message) {
     this.answerByMs = Infinity;
     this.heardAtMs = this.device.nowMs();
-    if (message.type === "room") this.keepTime(message.screens.length > 0 || !!message.room_clock);
     // A hidden tab still hears messages at once, while its timers can run a minute late.
     if (message.type === "heartbeat") this.probe(DEAD_AFTER_MS);
     if (message.type === "synced") this.clock.sample(message, this.device.nowMs());
     if (message.type === "waiting") this.welcomed = false;
+    // Someone who waits at the door must go on answering heartbeats.
+    if (message.type === "knocking") this.welcomed = true;
     if (message.type === "welcome") {
       this.welcomed = true;
       this.failures = 0;

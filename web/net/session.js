@@ -2,10 +2,12 @@
 
 import { Drafts } from "../device/drafts.js";
 import { Race } from "../timing/race.js";
+import { BriefView } from "./brief.js";
 import { Connection } from "./connection.js";
 
 const PASSING_ERRORS = ["store_unavailable", "rate_limited", "join_timeout"];
-const SEAT_GONE = ["bad_token", "no_such_room", "removed", "idle", "room_closed"];
+// A room that is missing may yet be restored from a backup, so its tokens are kept.
+const SEAT_GONE = ["bad_token", "removed", "idle", "room_closed"];
 const TRIES_BEFORE_ADVICE = 2;
 const KEPT_REACTIONS = 20;
 
@@ -17,6 +19,9 @@ const KEPT_REACTIONS = 20;
 
 /** @param {Device} device @param {string} code @param {string} slot */
 export const savedToken = ({ storage }, code, slot) => storage.get(`token:${code}:${slot}`);
+
+/** @param {Device} device @param {string} code @param {string} slot */
+export const savedHostToken = ({ storage }, code, slot) => storage.get(`host:${code}:${slot}`);
 
 /** @param {Wire.Verdict} verdict @param {Wire.Photo} photo A slower hand has landed since. */
 export const withPhoto = (verdict, { taps, margin_us, too_close }) => ({
@@ -43,8 +48,14 @@ export class Session {
     this.token = join ? "" : (savedToken(device, code, slot) ?? "");
     /** @type {Wire.RoomView | null} */
     this.room = null;
-    /** @type {Wire.GameView | null} */
+    /** @type {import("../timing/race.js").RacingView | null} */
     this.view = null;
+    this.brief = { room: new BriefView(), game: new BriefView() };
+    /** What a brief view says of this guest alone, or null if the view is whole. @type {Table["own"]} */
+    this.own = null;
+    this.isKnocking = false;
+    /** @type {{isDone: (room: Wire.RoomView) => boolean, done: () => void} | null} */
+    this.awaited = null;
     /** @type {Wire.Verdict | null} */
     this.verdict = null;
     /** @type {Problem | null} */
@@ -73,6 +84,7 @@ export class Session {
     /** @type {boolean | null} */
     this.showing = null;
     this.lostSockets = 0;
+    if (join?.host_token) device.storage.set(this.storageKey("host"), join.host_token);
     this.connection = new Connection(device, code, {
       greeting: () => this.greeting(join),
       receive: (message) => this.receive(message),
@@ -98,11 +110,26 @@ export class Session {
   /** @returns {Wire.Welcome["role"]} */
   get role() {
     if (this.slot === "screen") return "screen";
-    return this.room?.players.some(({ id }) => id === this.you) ? "player" : "spectator";
+    return this.room && this.isSeatedIn(this.room) ? "player" : "spectator";
+  }
+
+  /** @param {Wire.RoomView} room */
+  isSeatedIn({ players }) {
+    return players.some(({ id }) => id === this.you);
   }
 
   get isHost() {
     return this.room?.host === this.you;
+  }
+
+  get me() {
+    const isMe = (/** @type {{id: string}} */ { id }) => id === this.you;
+    return this.room?.players.find(isMe) ?? this.room?.spectators.find(isMe);
+  }
+
+  /** Whether the server offers this guest a command, or a move that is kept for hosts. @param {string} type */
+  may(type) {
+    return [this.role, this.you].some((who) => this.room?.may?.[who]?.includes(type));
   }
 
   /** Whether this is the host of a game that its host does not play. */
@@ -112,7 +139,8 @@ export class Session {
 
   /** Whether this is the only person at a table of bots. */
   get isAlone() {
-    return this.role === "player" && !!this.room?.players.every(({ id, bot }) => bot || id === this.you);
+    const others = this.room?.players.filter(({ id }) => id !== this.you);
+    return this.role === "player" && !!others?.length && others.every(({ bot }) => bot);
   }
 
   get showsLive() {
@@ -133,6 +161,12 @@ export class Session {
     return this.connection.send(message);
   }
 
+  /** Calls back once the room shows what was just asked for, unless an error or a break comes first.
+   * @param {(room: Wire.RoomView) => boolean} isDone @param {() => void} done */
+  whenRoom(isDone, done) {
+    this.awaited = { isDone, done };
+  }
+
   /** @param {string} action @param {number} atMs */
   tap(action, atMs) {
     if (this.room?.paused === "idle") this.send({ type: "tap", flip: this.race.reveals[0]?.flip, action });
@@ -144,9 +178,12 @@ export class Session {
     if (!this.room?.paused) this.race.tap(action, atMs, { type: "race_along", seat: this.alongSeat });
   }
 
+  /** Offline, the room cannot hear of it, so the seat and any hosting stay this browser's to come back to. */
   leave() {
-    this.send({ type: "leave" });
-    this.forgetSeat();
+    if (this.send({ type: "leave" })) {
+      this.forgetSeat();
+      this.forgetHosting();
+    }
     this.connection.stop();
   }
 
@@ -158,7 +195,8 @@ export class Session {
       this.end({ code: "replaced", message: "" });
       return null;
     }
-    return { ...(this.token ? { token: this.token } : join), type: "join" };
+    const host_token = storage.get(this.storageKey("host")) ?? undefined;
+    return { ...(this.token ? { token: this.token } : join), host_token, type: "join" };
   }
 
   /** @param {Wire.Event} message */
@@ -169,7 +207,12 @@ export class Session {
       case "room":
         return this.seeRoom(message);
       case "game":
-        return this.seeGame(message);
+        return this.seeGame(message, null);
+      case "brief":
+        return this.seeBrief(message);
+      case "knocking":
+        this.isKnocking = true;
+        return this.changed("link");
       case "closing":
         return this.race.close(message);
       case "verdict":
@@ -203,6 +246,7 @@ export class Session {
         return this.setLink("waiting");
       case "error":
         this.error = message;
+        this.awaited = null;
         if (this.link === "online") return this.changed("error");
         if (!PASSING_ERRORS.includes(message.code)) this.end(message);
     }
@@ -217,9 +261,18 @@ export class Session {
     this.changed("welcome");
   }
 
+  /** @param {Wire.BriefView} change */
+  seeBrief(change) {
+    const view = this.brief[change.of].update(change);
+    if (change.of === "room") return this.seeRoom(view.asRoom(this.you));
+    for (const [id, name] of Object.entries(view.fields.brief_names)) this.names.set(id, name);
+    this.seeGame(/** @type {Wire.GameView} */ (view.fields), view.own);
+  }
+
   /** @param {Wire.RoomView} room */
   seeRoom(room) {
     const before = this.room;
+    this.connection.keepTime(room.screens.length > 0 || !!room.room_clock);
     if (room.paused && !before?.paused) this.pausedAtMs = this.device.nowMs();
     if (before?.paused && !room.paused) this.viewAtMs = this.device.nowMs() - this.viewAgeMs;
     if (room.tv !== before?.tv || room.paused !== before?.paused) this.race.distrust();
@@ -228,20 +281,29 @@ export class Session {
       this.race.forget();
     }
     if (room.phase === "lobby") this.catchingUp = false;
+    for (const [id, name] of Object.entries(room.names ?? {})) this.names.set(id, name);
     for (const { id, name } of room.standings) if (name) this.names.set(id, name);
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
     this.race.onRoomClock = room.tv !== null || !!room.room_clock;
     this.race.isSpoken = !!room.room_clock;
+    this.race.reportsPaints =
+      room.settings.timing === "strict" && this.isSeatedIn(room) && !this.race.onRoomClock;
     this.room = room;
     this.roomAtMs = this.device.nowMs();
     this.changed("room");
+    const { awaited } = this;
+    if (awaited?.isDone(room)) {
+      this.awaited = null;
+      awaited.done();
+    }
   }
 
-  /** @param {import("../timing/race.js").RacingView} view */
-  seeGame(view) {
+  /** @param {import("../timing/race.js").RacingView} view @param {Table["own"]} own */
+  seeGame(view, own) {
     const revealed = this.race.see(view, this.catchingUp);
     if (view.live) this.verdict = null;
     this.view = view;
+    this.own = own;
     this.viewAtMs = this.device.nowMs();
     this.catchingUp = false;
     this.changed(revealed ? "reveal" : "game");
@@ -263,6 +325,7 @@ export class Session {
   /** @param {boolean} final */
   lost(final) {
     this.lostSockets++;
+    this.awaited = null;
     if (final) this.end(this.error);
     else this.setLink("connecting");
   }
@@ -278,12 +341,19 @@ export class Session {
     this.connection.stop();
     this.link = "ended";
     this.error = error ?? { code: "unreachable", message: "" };
+    // With no seat's token in the join, it was the host token that was refused.
+    if (SEAT_GONE.includes(this.error.code) && (this.error.code !== "bad_token" || !this.token))
+      this.forgetHosting();
     if (SEAT_GONE.includes(this.error.code)) this.forgetSeat();
     this.changed("ended");
   }
 
   forgetSeat() {
     for (const kind of ["token", "tab", "drafts"]) this.device.storage.set(this.storageKey(kind), null);
+  }
+
+  forgetHosting() {
+    this.device.storage.set(this.storageKey("host"), null);
   }
 
   /** @param {string} kind */

@@ -208,14 +208,8 @@ async function host(state, game, { choice, key = "", name = "", place }) {
   const { t, device } = state;
   if (state.isCreatingRoom) return;
   state.isCreatingRoom = true;
-  // A setting that the game has of its own is not the room's to choose.
-  const forPeople = Object.entries({
-    lesson: true,
-    phone_host: true,
-    language: state.words.language,
-    apart: place === "apart",
-  });
-  const settings = Object.fromEntries(forPeople.filter(([name]) => !(name in game.settings)));
+  const { language } = state.words;
+  const settings = { lesson: true, phone_host: "ask", seating: "auto", language, apart: place === "apart" };
   const { code, host_token } = await createRoom(game.name, key, settings).finally(() => {
     state.isCreatingRoom = false;
   });

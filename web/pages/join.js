@@ -3,8 +3,8 @@
 import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
 import { findRoom } from "../net/api.js";
-import { savedToken } from "../net/session.js";
-import { logo } from "../ui/art.js";
+import { savedHostToken, savedToken } from "../net/session.js";
+import { icon, logo } from "../ui/art.js";
 import { AS_TYPED, button, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { showRoom } from "./room.js";
@@ -46,7 +46,10 @@ export async function arrive(state, typedCode, slot, name = "", wasRefused = fal
   // The host may be expecting this screen, so it tries the door before anyone is asked anything.
   else if (slot === "screen" && !wasRefused) enter(state, room.code, slot, { role: "screen" });
   else if (room.public) enter(state, room.code, slot, {});
-  else if (room.locked) showEnd(state, t("join.locked"), t("retry"));
+  else if (savedHostToken(device, room.code, slot)) showDoor(state, { ...room, has_password: false }, slot);
+  // This browser may have a place inside, or be the host's new phone.
+  else if (room.locked && slot === "screen") showEnd(state, t("join.locked.screen"), t("retry"));
+  else if (room.locked && !name) showDoor(state, room, slot);
   else if (room.has_password || slot === "screen" || !name) showDoor(state, room, slot);
   else enter(state, room.code, slot, { name });
 }
@@ -65,14 +68,19 @@ export function enter(state, code, slot, join, opening = []) {
       return showEnd(state, `${words.explain(problem)}${problem.message.replace(/^[^.]*\./, "")}`);
     if (problem.code === "idle") return showEnd(state, words.explain(problem), t("join.again"));
     if (problem.code === "locked")
-      return showEnd(state, t(slot === "screen" ? "join.locked.screen" : "join.locked"), t("retry"));
+      return showEnd(state, t(slot === "screen" ? "join.locked.screen" : "join.locked"), t("retry"), [
+        slot === "phone" &&
+          !!problem.details?.host_away &&
+          button(t("reclaim.knock"), () => enter(state, code, slot, { name: join?.name, reclaim: true })),
+      ]);
+    if (join?.reclaim) return showEnd(state, words.explain(problem), t("retry"));
     if (!WORTH_ANOTHER_TRY.includes(problem.code)) return showEnd(state, words.explain(problem));
     if (problem.code !== "password_required") display.notify(words.explain(problem));
     arrive(state, code, slot, "", problem.code !== "bad_token");
   });
 }
 
-/** A random text that this browser keeps, by which a room keeps out a guest who was removed.
+/** A random text that this browser keeps, by which a room knows a guest who comes back.
  * @param {State["device"]} device */
 function deviceName({ storage, tab }) {
   if (!storage.get("device")) storage.set("device", tab);
@@ -80,7 +88,7 @@ function deviceName({ storage, tab }) {
 }
 
 /** @param {State} state @param {import("../net/api.js").RoomInfo} room @param {Slot} slot */
-function showDoor(state, { code, game, has_password }, slot) {
+function showDoor(state, { code, game, has_password, locked }, slot) {
   const { t, display } = state;
   /** @param {Record<string, string>} values */
   function submit({ name, password, choice }) {
@@ -96,6 +104,7 @@ function showDoor(state, { code, game, has_password }, slot) {
         "div.panel",
         cover(state, game),
         h("h1", state.server.games.find(({ name }) => name === game)?.title, " ", h("span.code", code)),
+        locked && h("p.mark", icon("lock"), t("door.isLocked")),
         form(
           submit,
           slot === "phone" && nameField(state, true, { mount: (input) => input.focus() }),
@@ -110,8 +119,9 @@ function showDoor(state, { code, game, has_password }, slot) {
   );
 }
 
-/** @param {State} state @param {string} why @param {string} [retry] The label of a button that tries again. */
-function showEnd({ display, t }, why, retry) {
+/** @param {State} state @param {string} why @param {string} [retry] The label of a button that tries again.
+ * @param {Child} [otherWays] */
+function showEnd({ display, t }, why, retry, otherWays) {
   // The same words may have just come as a notice.
   display.notify("");
   display.show(() =>
@@ -122,6 +132,7 @@ function showEnd({ display, t }, why, retry) {
         "div.panel.stack",
         h("h1.reason", { tabindex: -1, mount: (heading) => heading.focus() }, why),
         retry && button(retry, () => location.reload(), { class: "primary" }),
+        otherWays,
         h("a.button", { href: "./" }, t("home")),
       ),
     ),

@@ -1,4 +1,4 @@
-// The lesson before a room's first game: the rules in pictures, a practice race, and the countdown.
+// The lesson before a guest's first game: the rules in pictures, a practice race, and the countdown.
 
 import { openHelp, rules } from "../dialogs/help.js";
 import { Practice } from "../kit/practice.js";
@@ -15,9 +15,8 @@ const learntKey = ({ room }) => `learnt:${room.game}`;
 
 /** Someone who has had this game's lesson, or whose game has none, is ready at once. @param {State} state */
 export function skipIfLearnt(state) {
-  const { room, session, device, game } = state;
-  const isAwaited = room.lesson && session.role === "player" && !room.lesson.ready.includes(session.you);
-  if (isAwaited && (device.storage.get(learntKey(state)) || (game && !game.help)))
+  const { session, device, game } = state;
+  if (session.me?.untaught && (device.storage.get(learntKey(state)) || (game && !game.help)))
     session.send({ type: "got_it" });
 }
 
@@ -30,15 +29,25 @@ export function teachStranger(state) {
   openHelp(state);
 }
 
+/** A guest who has missed the lesson has it while they wait for a seat, or for the next round or question.
+ * @param {State} state */
+export function lessonWhileWaiting(state) {
+  const { room, session, info, game } = state;
+  const { me } = session;
+  const isWaiting = me && ("queued" in me ? me.queued && !session.onlyHosts : !info.reflex);
+  const isDue = room.phase === "playing" && me?.untaught && isWaiting && game?.help;
+  return isDue && lesson(state, { ready: [], starts_in_ms: null });
+}
+
 /** @param {State} state @param {Wire.LessonView} view */
 export function lesson(state, { ready, starts_in_ms }) {
   const { t, info, room, session, send } = state;
   if (starts_in_ms !== null) return countdown(state, starts_in_ms);
   const waitedFor = room.players.filter(({ id, bot, held }) => !bot && !held && !ready.includes(id));
+  const { me } = session;
+  const willPlay = !!me && !session.onlyHosts && (!("queued" in me) || me.queued);
   const isMine =
-    session.role === "screen"
-      ? waitedFor.some((each) => each.keyboard)
-      : waitedFor.some(({ id }) => id === session.you);
+    session.role === "screen" ? waitedFor.some((each) => each.keyboard) : willPlay && !!me.untaught;
   const practice = isMine && state.practice;
   function gotIt() {
     state.device.storage.set(learntKey(state), "yes");
@@ -49,7 +58,7 @@ export function lesson(state, { ready, starts_in_ms }) {
     state.practice = new Practice(state, gotIt);
     state.display.redraw();
   }
-  const hasPractice = session.role === "player" && !!state.game?.warmUp && !practice;
+  const hasPractice = willPlay && !!state.game?.warmUp && !practice;
   return h(
     "main.lesson",
     h("h2", practice ? t("lesson.practice") : t("lesson.title", { game: info.title })),
@@ -70,10 +79,10 @@ export function lesson(state, { ready, starts_in_ms }) {
         h(
           "p.waiting-note",
           { role: "status" },
-          t("lesson.waiting", { n: waitedFor.length }),
+          room.crowd ? t("lesson.waiting.others") : t("lesson.waiting", { n: waitedFor.length }),
           waitedFor.slice(0, MOST_FACES).map(({ id }) => avatar(id)),
         ),
-      session.isHost && !isMine && button(t("lesson.start"), () => send({ type: "start" })),
+      session.may("start") && !isMine && button(t("lesson.start"), () => send({ type: "start" })),
     ),
   );
 }

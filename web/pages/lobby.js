@@ -7,7 +7,7 @@ import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { controlsButton, openSeats, seatButton } from "../dialogs/seats.js";
 import { openSettings } from "../dialogs/settings.js";
 import { openTeams, teamChoice } from "../dialogs/teams.js";
-import { standingsButton, startLabel, turnsButton } from "../dialogs/turns.js";
+import { cupChoices, standingsButton, startLabel, turnsButton } from "../dialogs/turns.js";
 import { openWarmUp } from "../dialogs/warm-up.js";
 import { cover } from "../kit/frames.js";
 import { icon } from "../ui/art.js";
@@ -19,20 +19,27 @@ import { mark, nameOf, player } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const MOST_ON_A_PHONE = 40;
+
+/** In a crowd, a phone knows it only roughly. @param {Wire.RoomView} room */
+const seatedCount = ({ crowd, players }) => Math.max(crowd?.players ?? 0, players.length);
+
 /** @param {State} state */
 export function lobby(state) {
   const { session, room } = state;
   const invites = session.isHost || session.role === "screen";
   return h(
     "main.lobby",
-    { class: `${invites ? "inviting" : ""} ${room.bracket.length > 1 ? "in-cup" : ""}` },
+    {
+      class: `${invites ? "inviting" : ""} ${room.bracket.length > 1 && room.settings.seating === "cup" ? "in-cup" : ""}`,
+    },
     invites && h("section.panel.lobby-invite", invitation(state)),
     gameCard(state),
-    room.bracket.length > 1 ? cup(state) : roster(state),
-    h("div.lobby-tools", session.isHost && hostTools(state), guestTools(state)),
+    room.bracket.length > 1 && room.settings.seating === "cup" ? cup(state) : roster(state),
+    h("div.lobby-tools", session.may("configure") && hostTools(state), guestTools(state)),
     h(
       "div.lobby-start",
-      { class: session.isHost && missingPlayers(state) <= 0 && "ready" },
+      { class: session.may("start") && missingPlayers(state) <= 0 && "ready" },
       startButton(state),
     ),
   );
@@ -63,7 +70,7 @@ function gameCard(state) {
       h("p", words.optional(`${room.game}.tagline`)),
       h("p.soft", facts.filter(Boolean).join(" · ")),
     ),
-    session.isHost &&
+    session.may("configure") &&
       info.races &&
       !room.room_clock &&
       !room.settings.apart &&
@@ -90,26 +97,34 @@ const cup = (state) =>
 /** A cup draws its own table, and fills it with bots. @param {State} state */
 function missingPlayers({ room, info, game }) {
   const drawn = room.settings.seating === "cup" ? room.up_next.length : 0;
-  return drawn && game?.bots ? 0 : info.min_players - Math.max(drawn, room.players.length);
+  return drawn && game?.bots ? 0 : info.min_players - Math.max(drawn, seatedCount(room));
 }
 
 /** @param {State} state */
 function roster(state) {
   const { t, words, room, session, info } = state;
-  const missing = Math.max(0, info.min_players - room.players.length);
+  const missing = Math.max(0, info.min_players - seatedCount(room));
   const watching = room.spectators
     .filter((each) => !each.queued || isWaiting(room, each))
     .map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
+  const isCut = seatedCount(room) > room.players.length;
+  // A host's phone is sent everyone, and shows those who came last.
+  const shown = session.role === "screen" ? room.players : room.players.slice(-MOST_ON_A_PHONE);
   return h(
     "section.lobby-roster",
     session.role === "player" && teamChoice(state, session.you),
-    h("h2", t("lobby.players"), " ", h("span.soft", `${room.players.length}/${info.max_players}`)),
+    h(
+      "h2",
+      t("lobby.players"),
+      " ",
+      h("span.soft", isCut ? `${room.crowd?.players}+` : `${room.players.length}/${info.max_players}`),
+    ),
     paged(
       t,
       h(
         "ul.roster",
         { class: room.players.length > 6 && "crowded" },
-        room.players.map(({ id, wins, reaction_us, connected, bot }) =>
+        shown.map(({ id, wins, reaction_us, connected, bot }) =>
           h(
             "li",
             { key: id, class: id === session.you && "mine" },
@@ -153,6 +168,7 @@ function hostTools(state) {
       !isCrowded(room) &&
       button(t("lobby.addBot"), () => send({ type: "add_bot" }), { icon: "bot", disabled: full }),
     button(t("seats"), () => openSeats(state), { icon: "people" }),
+    cupChoices(state),
     turnsButton(state),
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
@@ -171,7 +187,7 @@ function guestTools(state) {
       !state.room.settings.apart &&
       game?.keyboard &&
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
-    game?.help && !session.isHost && button(t("help"), () => openHelp(state), { icon: "help" }),
+    game?.help && !session.may("configure") && button(t("help"), () => openHelp(state), { icon: "help" }),
     session.role !== "screen" && standingsButton(state),
     seatButton(state),
     controlsButton(state),
@@ -186,7 +202,7 @@ function startButton(state) {
   // A countdown is no status: a screen reader would speak every second of it.
   if (state.room.public)
     return h("p.waiting-note", waitingForHost(state), needed && [h("br"), t("lobby.botsFill")]);
-  if (!session.isHost) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(state));
+  if (!session.may("start")) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(state));
   return button(needed || startLabel(state) || t("lobby.start"), () => send({ type: "start" }), {
     class: "primary",
     disabled: missing > 0,

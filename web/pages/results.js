@@ -1,126 +1,166 @@
-// The end of a game: the winners, the podium, everyone's races, and the evening's tally.
+// A game's result, as the server made it: the winners, the podium, and everyone's place.
 
 import { openReplay, replayPath } from "../dialogs/replays.js";
 import { seatButton } from "../dialogs/seats.js";
-import { startLabel, turnsButton } from "../dialogs/turns.js";
+import { cupChoices, startLabel, turnsButton } from "../dialogs/turns.js";
 import { scopeOf } from "../kit/frames.js";
+import { stillKit } from "../kit/table.js";
 import { download } from "../net/api.js";
 import { avatar, colourOf, icon } from "../ui/art.js";
 import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
 import * as evening from "../ui/evening.js";
-import { mark, teamMark, teamOf } from "../ui/player.js";
+import { paged } from "../ui/paged.js";
+import { teamMark, teamName } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
-import { saveResults } from "./results-file.js";
+import { saveResult } from "./results-file.js";
 
-/** @typedef {import("../state.js").State} State */
+/**
+ * @typedef {import("../state.js").State} State
+ * @typedef {Wire.ResultRow & {text: string, won: boolean, members: Wire.ResultRow[]}} Side
+ */
 
 const CONFETTI = 24;
 const PANEL_MS = 12_000;
 const PODIUM_PLACES = 3;
 const MOST_ON_PODIUM = 12;
 const MOST_LETTERS_IN_HEADLINE = 40;
+const MOST_ROWS_ON_A_PHONE = 60;
 
-/** @param {State} state @param {Table} table */
-export function results(state, table) {
-  const winners = table.view.winners.map((id) => ({ id, score: "" }));
+/** The game that has just ended. @param {State} state @param {Wire.Result} result @param {Table} table */
+export function results(state, result, table) {
+  const { game, t } = state;
   return guarded(
     "main.results",
     {},
-    () => sections(state, table, state.game?.standings?.(table) ?? winners, state.game?.ending?.(table)),
-    () => [sections(state, table, winners), h("p.warning", state.t("fault"))],
+    () =>
+      latest(state, result, table, sidesOf(state, result, game?.standings?.(table)), game?.ending?.(table)),
+    () => [latest(state, result, table, sidesOf(state, result)), h("p.warning", t("fault"))],
   );
 }
 
-/** @param {State} state @param {Table} table @param {Score[]} standings
- * @param {Child} [ending] */
-function sections(state, table, standings, ending) {
+/** An earlier one, opened from the menu. @param {State} state @param {Wire.Result} result */
+export function pastResult(state, result) {
+  const { t, display } = state;
+  function close() {
+    state.pastResult = null;
+    display.redraw();
+  }
+  function sections() {
+    const sides = sidesOf(state, result);
+    const title = h(
+      "h2",
+      { tabindex: -1, mount: (heading) => heading.focus() },
+      headline(state, result, sides),
+    );
+    return [
+      h(
+        "section.results-winners",
+        h("p.soft", t("menu.replay", { n: result.number })),
+        title,
+        podium(state, sides),
+      ),
+      h("div.results-actions", button(t("close"), close, { class: "primary" }), files(state, result)),
+      h("section.panel.results-table", scoreboard(state, result, sides)),
+    ];
+  }
+  return guarded("main.results", { key: result.number }, sections, () => button(t("close"), close));
+}
+
+/** @param {State} state @param {Wire.Result} result @param {Table} table @param {Side[]} sides @param {Child} [ending] */
+function latest(state, result, table, sides, ending) {
   const { t, room, session, send } = state;
-  const placed = places(table, standings);
   /** @param {HTMLElement} heading */
   function celebrate(heading) {
     heading.focus();
     table.play("fanfare");
   }
-  const save = () => download(replayPath(room), session.token, `buzzroom-${room.game}-${room.games}.json`);
   return [
-    confetti(),
+    result.winners.length > 0 && confetti(),
     h(
       "section.results-winners",
       h(
         "h2",
         { tabindex: -1, mount: celebrate },
-        room.champions.length > 0 && h("span.trophy", icon("cup")),
-        headline(state, table, placed),
+        result.heat?.final && h("span.trophy", icon("cup")),
+        headline(state, result, sides),
       ),
       ending && h("div", { class: scopeOf(room.game) }, ending),
-      podium(table, placed),
+      podium(state, sides),
     ),
     h(
       "div.results-actions",
-      session.isHost
-        ? [
-            button(startLabel(state) || t("results.again"), () => send({ type: "start" }), {
-              class: "primary",
-            }),
-            button(t("results.lobby"), () => send({ type: "end_game" })),
-          ]
+      session.may("start")
+        ? button(startLabel(state) || t("results.again"), () => send({ type: "start" }), { class: "primary" })
         : h("p.waiting-note", waitingForHost(state)),
+      session.may("end_game") && button(t("results.lobby"), () => send({ type: "end_game" })),
+      cupChoices(state),
       turnsButton(state),
       seatButton(state),
-      button(t("replay.watch"), () => openReplay(state), { icon: "play" }),
-      button(t("replay.download"), save, { icon: "save" }),
-      button(t("results.csv"), () => saveResults(table, placed), { icon: "save", key: "csv" }),
+      files(state, result),
     ),
-    panels(state, table, standings),
+    panels(state, result, table, sides),
   ];
 }
 
-/** @typedef {Score & {place: number | null, won: boolean}} Placed */
+/** @param {State} state @param {Wire.Result} result */
+function files(state, { game, number }) {
+  const { t, room, session } = state;
+  const save = () => download(replayPath(room, number), session.token, `buzzroom-${game}-${number}.json`);
+  return [
+    button(t("replay.watch"), () => openReplay(state, number), { icon: "play" }),
+    button(t("replay.download"), save, { icon: "save" }),
+    button(t("results.csv"), () => saveResult(state, number), { icon: "save", key: "csv" }),
+  ];
+}
 
-/** @param {State} state @param {Table} table @param {Placed[]} placed */
-function headline({ t, words, room, session }, { view, name }, placed) {
-  const isCup = room.champions.length > 0;
-  if (!view.winners.length) return t("results.over");
-  if (view.winners.length === 1 && view.winners[0] === session.you)
-    return t(isCup ? "cup.you" : "results.you");
-  const sides = bySide(
-    view.winners.map(
-      (id) => placed.find((each) => each.id === id) ?? /** @type {Score} */ ({ id, score: "" }),
-    ),
-  );
-  const names = words.list(sides.map(({ id, team }) => (team ? t("team", { team }) : name(id))));
-  const key = isCup ? "cup.champions" : "results.winners";
-  return t(names.length > MOST_LETTERS_IN_HEADLINE ? "results.shared" : key, { n: sides.length, names });
+/** The result's rows, with each score in words. A team that shares a score stands once, for all its players.
+ * @param {State} state @param {Wire.Result} result @param {Score[]} [worded] @returns {Side[]} */
+function sidesOf({ t, modules }, { game, players, winners }, worded = []) {
+  const texts = new Map(worded.map(({ id, score }) => [id, score]));
+  const won = new Set(winners);
+  /** @type {Map<string, Side>} */
+  const sides = new Map();
+  for (const row of players) {
+    const key = row.team ? `${row.team} ${row.place}` : row.id;
+    const ofScore =
+      row.score === null ? "" : (modules.get(game)?.score?.(stillKit(t), row.score) ?? `${row.score}`);
+    // In a crowd the list of winners is cut short, and all who share the first place are among them.
+    const isWinner = won.has(row.id) || (won.size > 0 && row.place === 1);
+    if (!sides.has(key))
+      sides.set(key, { ...row, text: texts.get(row.id) ?? ofScore, won: isWinner, members: [] });
+    sides.get(key)?.members.push(row);
+  }
+  return [...sides.values()];
+}
+
+/** @param {State} state @param {Wire.Result} result @param {Side[]} sides */
+function headline({ t, words, session }, { heat }, sides) {
+  const winners = sides.filter(({ won }) => won);
+  if (!winners.length) return t("results.nobody");
+  if (winners.length === 1 && !winners[0].team && winners[0].id === session.you)
+    return t(heat?.final ? "cup.you" : "results.you");
+  const names = words.list(winners.map(({ name, team }) => (team ? t("team", { team }) : name)));
+  const key = heat?.final ? "cup.champions" : "results.winners";
+  return t(names.length > MOST_LETTERS_IN_HEADLINE ? "results.shared" : key, { n: winners.length, names });
 }
 
 /** A phone shows them all, and a big screen each in turn.
- * @param {State} state @param {Table} table @param {Score[]} standings */
-function panels(state, table, standings) {
-  const { t, words, room, session, display } = state;
+ * @param {State} state @param {Wire.Result} result @param {Table} table @param {Side[]} sides */
+function panels(state, result, table, sides) {
+  const { room, session, display } = state;
   /** @param {string} key @param {Child} content */
   const panel = (key, content) => content && h("section.panel.results-table", { key }, content);
-  const hasOthers = room.standings.some(({ id }) => !room.players.some((each) => each.id === id));
   const all = [
     room.bracket.length > 1 && evening.bracket(state),
-    panel("game", [
-      scoreboard(table, standings),
-      !room.room_clock && closestRace(words, table),
-      room.players.some(({ bot_played }) => bot_played) &&
-        h("p.soft", icon("bot"), " ", t("results.botPlayed")),
-    ]),
-    panel("evening", hasOthers && evening.standings(state)),
+    panel("game", scoreboard(state, result, sides)),
+    panel("evening", room.games > 1 && evening.standings(state)),
     panel("sideline", evening.sideline(state)),
   ].filter(Boolean);
   if (session.role !== "screen" || all.length === 1) return all;
   display.redraw(PANEL_MS - (table.viewAgeMs % PANEL_MS));
   return all[Math.floor(table.viewAgeMs / PANEL_MS) % all.length];
 }
-
-/** A team stands once, for all its players.
- * @template {Score} T @param {T[]} scores */
-const bySide = (scores) =>
-  scores.filter(({ team }, index) => !team || scores.findIndex((each) => each.team === team) === index);
 
 const confetti = () =>
   h(
@@ -130,115 +170,108 @@ const confetti = () =>
     ),
   );
 
-/** The winners come first, and a tie shares a place. Whoever left while ahead has none.
- * @param {Table} table @param {Score[]} standings */
-function places({ room, view }, standings) {
-  const winners = standings.filter(({ id }) => view.winners.includes(id));
-  const best = winners[0];
-  const others = standings.filter((each, index) => {
-    const isAhead = best && (index < standings.indexOf(best) || each.score === best.score);
-    const stayed = room.players.some(({ id, held }) => id === each.id && !held);
-    return !winners.includes(each) && (stayed || !isAhead);
-  });
-  const [firstSides, otherSides] = [bySide(winners), bySide(others)];
-  const placeOf = (/** @type {Score} */ each) =>
-    others.includes(each)
-      ? firstSides.length + otherSides.findIndex(({ score }) => score === each.score) + 1
-      : null;
-  return [
-    ...winners.map((each) => ({ ...each, place: 1, won: true })),
-    ...standings
-      .filter((each) => !winners.includes(each))
-      .map((each) => ({ ...each, place: placeOf(each), won: false })),
-  ];
-}
+/** @param {Wire.ResultRow} row */
+const face = ({ id, name, bot }) => [avatar(id, !!bot), h("bdi.name", name)];
 
-/** @param {Table} table @param {Placed[]} everyone */
-function podium(table, everyone) {
-  const { t, room, name } = table;
-  const top = bySide(everyone).filter(({ place }) => place && place <= PODIUM_PLACES);
+/** @param {State} state @param {Side[]} sides */
+function podium({ t }, sides) {
+  const top = sides.some(({ won }) => won)
+    ? sides.filter(({ place, barred, won, text }) => place <= PODIUM_PLACES && !barred && (won || text))
+    : [];
   // Half a quiz may tie for a place, and that is no distinction.
   const placed = top.filter(({ place, won }) => won || place !== top[MOST_ON_PODIUM]?.place);
-  return table.paged(
+  return paged(
+    t,
     h(
       "ol.podium",
       { class: placed.length > PODIUM_PLACES ? "listed" : "stepped" },
-      placed.map(({ id, score, place, won, team }) =>
+      placed.map((side) =>
         h(
           "li",
-          { vars: { place: place ?? 0 }, class: won && "first" },
-          won && icon("crown"),
-          team
-            ? table.team(team)
-            : [
-                avatar(id, !!room.players.find((each) => each.id === id)?.bot),
-                h("bdi.name", name(id)),
-                teamMark(t, teamOf(room, id)),
-              ],
-          h("div.step", h("b", place), score),
+          { vars: { place: side.place }, class: side.won && "first" },
+          side.won && icon("crown"),
+          side.team ? teamName(t, side.team) : face(side),
+          h("div.step", h("b", side.place), side.text),
         ),
       ),
     ),
   );
 }
 
-/** @param {Table} table @param {Score[]} standings */
-function scoreboard({ t, room, player, paged }, standings) {
-  const ids = [...new Set([...standings, ...room.players].map(({ id }) => id))];
-  const record = (/** @type {string} */ id) => room.records.find((each) => each.id === id);
+/** @param {State} state @param {Wire.Result} result @param {Side[]} sides */
+function scoreboard({ t, words, session, server }, { game, players, closest }, sides) {
   const time = (/** @type {number | null | undefined} */ us) => (us ? Math.round(us / 1000) : "–");
-  /** @type {Record<string, (id: string) => Child>} */
-  const races = {
-    won: (id) => record(id)?.won ?? 0,
-    fouls: (id) => record(id)?.fouls ?? 0,
-    best: (id) => time(record(id)?.best_us),
-    median: (id) => time(record(id)?.median_us),
-  };
-  /** @type {typeof races} */
-  const columns = {
-    ...(room.records.length && !room.room_clock
-      ? races
-      : { score: (id) => standings.find((each) => each.id === id)?.score }),
-    tally: (id) => room.players.find((each) => each.id === id)?.wins ?? 0,
-  };
-  /** @param {string} id */
-  function remark(id) {
-    const seat = room.players.find((each) => each.id === id);
-    if (seat) return seat.bot_played && !seat.held && mark("bot", t("results.botPlayed"));
-    return !room.spectators.some((each) => each.id === id) && h("span.mark", t("results.left"));
-  }
-  return h(
-    "div.scoreboard",
-    { tabindex: 0, role: "group", "aria-label": t("results.score") },
-    paged(
-      h(
-        "table",
+  const isOfReflexes = !!server.games.find(({ name }) => name === game)?.reflex;
+  /** @type {Record<string, (side: Side) => Child>} */
+  const columns = isOfReflexes
+    ? {
+        won: ({ record }) => record?.won ?? 0,
+        fouls: ({ record }) => record?.fouls ?? 0,
+        best: ({ record }) => time(record?.best_us),
+        median: ({ record }) => time(record?.median_us),
+      }
+    : { score: ({ text }) => text || "–" };
+  /** @param {Wire.ResultRow} row */
+  const remark = ({ left, barred }) =>
+    (left || barred) && h("span.mark", t(left ? "results.left" : "results.away"));
+  /** @param {Side} side */
+  const who = (side) =>
+    side.team && side.members.length > 1
+      ? [
+          teamName(t, side.team),
+          h(
+            "p.members",
+            side.members.map((row) => h("span", h("bdi", row.name), remark(row))),
+          ),
+        ]
+      : [h("span.player", face(side), teamMark(t, side.team)), remark(side)];
+  const isMine = (/** @type {Side} */ { members }) => members.some(({ id }) => id === session.you);
+  const shown = sides.filter(
+    (side, at) => session.role === "screen" || at < MOST_ROWS_ON_A_PHONE || isMine(side),
+  );
+  const nameOf = (/** @type {string} */ id) => players.find((row) => row.id === id)?.name ?? t("someone");
+  return [
+    h(
+      "div.scoreboard",
+      { tabindex: 0, role: "group", "aria-label": t("results.score") },
+      paged(
+        t,
         h(
-          "tr",
-          { "data-heading": true },
-          h("th", { scope: "col" }, h("span.unseen", t("seats.name"))),
-          Object.keys(columns).map((column) => h("th", { scope: "col" }, t(`results.${column}`))),
-        ),
-        ids.map((id) =>
+          "table",
           h(
             "tr",
-            h("th", { scope: "row" }, h("div", player(id), remark(id))),
-            Object.values(columns).map((cell) => h("td", cell(id))),
+            { "data-heading": true },
+            h("th.place", { scope: "col" }, h("span.unseen", t("results.place"))),
+            h("th", { scope: "col" }, h("span.unseen", t("seats.name"))),
+            Object.keys(columns).map((column) => h("th", { scope: "col" }, t(`results.${column}`))),
+          ),
+          shown.map((side) =>
+            h(
+              "tr",
+              { class: isMine(side) && "mine" },
+              h("td.place", side.place),
+              h(
+                "th",
+                { scope: "row" },
+                h("div", { class: side.members.length > 1 && "team-row" }, who(side)),
+              ),
+              Object.values(columns).map((cell) => h("td", cell(side))),
+            ),
           ),
         ),
       ),
     ),
-  );
+    isOfReflexes &&
+      closest &&
+      h(
+        "p.soft",
+        t("results.closest", {
+          winner: nameOf(closest.winner),
+          loser: nameOf(closest.runner_up),
+          time: words.milliseconds(closest.margin_us),
+        }),
+      ),
+    players.some(({ barred, left }) => barred && !left) &&
+      h("p.soft", icon("bot"), " ", t("results.away.note")),
+  ];
 }
-
-/** @param {State["words"]} words @param {Table} table */
-const closestRace = (words, { t, room: { closest }, name }) =>
-  closest &&
-  h(
-    "p.soft",
-    t("results.closest", {
-      winner: name(closest.winner),
-      loser: name(closest.runner_up),
-      time: words.milliseconds(closest.margin_us),
-    }),
-  );

@@ -5,8 +5,7 @@ import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
 import { isRacing, reactButton, recentReactions } from "../dialogs/reactions.js";
-import { askAboutClaims } from "../dialogs/seats.js";
-import { rotateIfCrowded } from "../dialogs/turns.js";
+import { openTeamChoice } from "../dialogs/teams.js";
 import { fault, playArea } from "../kit/frames.js";
 import { drawReveal, stampReveal } from "../kit/reveal.js";
 import { liveTable } from "../kit/table.js";
@@ -16,10 +15,11 @@ import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { upNext } from "../ui/evening.js";
 import { mark, player } from "../ui/player.js";
-import { lesson, skipIfLearnt, teachStranger } from "./lesson.js";
+import { promptButton, standingNote } from "../ui/prompts.js";
+import { lesson, lessonWhileWaiting, skipIfLearnt, teachStranger } from "./lesson.js";
 import { lobby } from "./lobby.js";
 import { replayViewer } from "./replay.js";
-import { results } from "./results.js";
+import { pastResult, results } from "./results.js";
 
 /** @typedef {import("../state.js").State} State */
 
@@ -36,14 +36,18 @@ const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
 export function showRoom(state, { code, slot, join, opening }, turnedOut) {
   const { display, words, speaker, device } = state;
   let openedBefore = "";
-  let wasHost = false;
+  let hadPowers = false;
+  let note = "";
   let knowsOfBot = false;
   const session = new Session(device, code, slot, join, (change) => {
-    const { room, verdict, error, isHost } = session;
-    // The host's dialogs would only be refused now.
-    if (wasHost && !isHost) display.closeDialog();
-    wasHost = isHost;
+    const { room, verdict, error } = session;
     if (change === "room") {
+      // The host's dialogs would only be refused now.
+      if (hadPowers && !session.may("door")) display.closeDialog();
+      hadPowers = session.may("door");
+      const latest = standingNote(state);
+      if (latest && latest !== note) display.notify(latest);
+      note = latest;
       const botPlayed = !!room?.players.find(({ id }) => id === session.you)?.bot_played;
       if (botPlayed && !knowsOfBot) display.notify(state.t("botPlayed"));
       knowsOfBot = botPlayed;
@@ -64,14 +68,13 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
         (session.role !== "spectator" || session.onlyHosts) &&
         (room.lesson || room.phase === "playing")
       ) {
-        state.replay = state.practice = null;
+        state.replay = state.practice = state.pastResult = null;
         display.closeDialog();
       }
       openedBefore = opened;
       device.storage.set("last-room-hidden", room.hide_code ? "yes" : null);
       skipIfLearnt(state);
       teachStranger(state);
-      rotateIfCrowded(state);
     } else if (change === "verdict" && verdict && !state.game?.ownSounds) soundVerdict(state, verdict);
     else if (change === "notice")
       display.notify(state.t("notice", { text: session.notice }), ANNOUNCEMENT_MS);
@@ -103,6 +106,7 @@ function soundVerdict({ session: { role, you }, speaker }, { outcome, by }) {
 /** @param {State} state */
 function joining({ t, words, session, server }) {
   const { link, error, cannotConnect } = session;
+  if (session.isKnocking) return h("main.door", logo(), h("h1.reason", t("reclaim.waiting")));
   const wait = link === "waiting" ? t("error.store_unavailable") : error && words.explain(error);
   if (wait || !cannotConnect) return h("main.door", logo(), h("h1.reason", wait || t("link.joining")));
   // Some browsers refuse a socket to a bare address, and allow one to a name.
@@ -131,8 +135,7 @@ function joining({ t, words, session, server }) {
 function roomPage(state) {
   const { room, session } = state;
   state.history.showCode(room.code, session.slot, room.hide_code);
-  if (state.replay) state.history.cover();
-  askAboutClaims(state);
+  if (state.replay || state.pastResult) state.history.cover();
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
   // A player's phone has no height to spare in a game.
   const hasLine = session.role === "spectator" || (session.role === "player" && room.phase !== "playing");
@@ -150,14 +153,17 @@ function roomPage(state) {
 function content(state) {
   const { t, display, room, session, game } = state;
   if (state.replay) return replayViewer(state, state.replay);
+  if (state.pastResult) return pastResult(state, state.pastResult);
   if (room.lesson) return lesson(state, room.lesson);
+  const ownLesson = lessonWhileWaiting(state);
+  if (ownLesson) return ownLesson;
   if (room.phase === "lobby") return lobby(state);
   if (!game && state.modules.failed.has(room.game)) return h("main.play", fault(state));
   if (!game || !session.view) return h("main.door", h("p", t("loading")));
   const table = liveTable(state, session.view);
-  if (room.phase === "over") {
+  if (room.result) {
     const lingerMs = table.verdict ? LAST_VERDICT_MS - table.verdictAgeMs : 0;
-    if (lingerMs <= 0) return results(state, table);
+    if (lingerMs <= 0) return results(state, room.result, table);
     display.redraw(lingerMs);
   }
   return playArea(state, "main", () => [
@@ -173,12 +179,12 @@ const pauseCurtain = ({ t, room, session, send }) =>
     { role: "status" },
     h("h2", t("paused")),
     h("p", t(`paused.${room.paused}`)),
-    (session.isHost || session.isAlone) && [
+    room.paused !== "empty" &&
+      session.may("pause") &&
       button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
-      room.paused === "fault" &&
-        session.isHost &&
-        button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
-    ],
+    room.paused !== "host" &&
+      session.may("end_game") &&
+      button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
   );
 
 /** @param {State} state */
@@ -194,7 +200,13 @@ function bar(state) {
     h("div.banner", { role: "status" }, banner && h("p", banner)),
     // A game of words needs the bar for its own buttons.
     session.role === "screen" && (info.races || room.phase !== "playing") && upNext(state),
-    reactButton(state) ||
+    room.standing_in && session.isHost && mark("crown", t("standIn")),
+    promptButton(state) ||
+      (room.phase === "playing" &&
+        session.may("team") &&
+        !!session.me?.team &&
+        iconButton("flag", t("team.yours"), () => openTeamChoice(state))) ||
+      reactButton(state) ||
       (!room.hide_code && h("span.bar-code", h("span.soft", t("bar.room")), " ", h("span.code", room.code))),
     game?.help && iconButton("help", t("help"), () => openHelp(state)),
     soundButton(state),

@@ -29,11 +29,11 @@ export class RoomClock {
   }
 
   /** @param {Wire.Synced} answer @param {number} arrivedMs */
-  sample({ sent_us, room_us }, arrivedMs) {
+  sample({ sent_us, room_us, held_us = 0 }, arrivedMs) {
     if (sent_us < this.sinceUs) return;
     // The server read its clock at some moment between the sending and the arrival.
     const sample = {
-      leastUs: room_us - arrivedMs * 1000,
+      leastUs: room_us + held_us - arrivedMs * 1000,
       mostUs: room_us - sent_us,
       gapMs: clockGapMs(this.device),
     };

@@ -33,6 +33,8 @@ export class Race {
     this.onRoomClock = false;
     /** The cue is a voice, which needs no view: every press is sent with its time, and the server judges it. */
     this.isSpoken = false;
+    /** With `strict` timing, the server refunds what it sees this phone steadily take to show a card. */
+    this.reportsPaints = false;
     this.sentAtMs = -Infinity;
     this.cancelPass = () => {};
   }
@@ -85,6 +87,11 @@ export class Race {
     reveal.paintedMs = atMs;
     const at_us = report && this.trusts(reveal) ? this.clock.roomUs(atMs) : undefined;
     if (at_us !== undefined) this.send({ type: "painted", flip: reveal.flip, at_us });
+  }
+
+  /** @param {Reveal} reveal */
+  shown(reveal) {
+    if (this.reportsPaints && this.trusts(reveal)) this.send({ type: "painted", flip: reveal.flip });
   }
 
   /** @param {string} action @param {number} atMs When the press happened.

@@ -9,10 +9,11 @@ import { nameOf } from "./player.js";
  *   session: import("../net/session.js").Session}} Evening */
 
 const MOST_LETTERS = 48;
+const MOST_ROWS_ON_A_PHONE = 60;
 const SMALL_HEAT = 6;
 
-/** Whether a guest who is here wants a seat and has none. @param {Wire.RoomView} room */
-export const isCrowded = (room) => room.spectators.some((each) => each.connected && isWaiting(room, each));
+/** Whether a guest wants a seat and has none. @param {Wire.RoomView} room */
+export const isCrowded = (room) => !!room.no_seat;
 
 /** @param {Wire.RoomView} room @param {Wire.Spectator} guest */
 export const isWaiting = (room, { id, queued }) => queued && !(room.host_plays === false && id === room.host);
@@ -33,17 +34,21 @@ export function heatName(t, { bracket }, heat) {
 export function upNext({ t, room, session }) {
   const { up_next, settings } = room;
   if (!up_next.length || !isCrowded(room)) return null;
+  const takesTurns = settings.seating === "rotate" || settings.seating === "cup";
   const place = up_next.indexOf(session.you);
   if (place >= 0) {
-    const text = settings.seating === "stay" ? t("next.queue", { n: place + 1 }) : t("next.you");
+    const inLine = room.no_seat === "too_few_cards" ? t("next.noCards") : t("next.queue", { n: place + 1 });
+    const text = takesTurns && room.no_seat !== "too_few_cards" ? t("next.you") : inLine;
     return h("p.up-next.yours", { role: "status" }, text);
   }
   const names = up_next.map((id) => nameOf(t, session, id));
-  const shown = names.filter((_, at) => names.slice(0, at + 1).join(", ").length <= MOST_LETTERS);
+  const shown = names
+    .slice(0, MOST_LETTERS)
+    .filter((_, at) => names.slice(0, at + 1).join(", ").length <= MOST_LETTERS);
   const more = names.length - shown.length;
   return h(
     "p.up-next",
-    h("b", t(settings.seating === "stay" ? "next.waiting" : "next")),
+    h("b", t(takesTurns ? "next" : "next.waiting")),
     " ",
     shown.map((name, at) => [at > 0 && ", ", h("bdi", name)]),
     more > 0 && ` +${more}`,
@@ -51,12 +56,17 @@ export function upNext({ t, room, session }) {
 }
 
 /** @param {Evening} evening @param {string} id */
-const guest = ({ t, session, room }, id) =>
+const guest = ({ t, session, room }, id, showsAbsence = false) =>
   h(
     "span.player",
     avatar(id, !!room.players.find((each) => each.id === id)?.bot),
     h("bdi.name", nameOf(t, session, id)),
+    showsAbsence && isAway(room, id) && h("span.mark", t("mark.away")),
   );
+
+/** @param {Wire.RoomView} room @param {string} id */
+export const isAway = ({ players, spectators }, id) =>
+  [...players, ...spectators].some((each) => each.id === id && !each.connected);
 
 /** @param {Evening} evening */
 export function bracket(evening) {
@@ -83,7 +93,7 @@ export function bracket(evening) {
                 .filter(Boolean)
                 .join(" "),
             },
-            guest(evening, id),
+            guest(evening, id, !heat.played),
             heat.winners.includes(id) &&
               h("span", { role: "img", "aria-label": t("cup.won") }, icon("crown")),
           ),
@@ -122,14 +132,19 @@ const leaders = (evening, title, columns, rows) =>
           h("th.title", { scope: "col" }, title),
           columns.map((column) => h("th", { scope: "col" }, column)),
         ),
-        rows.map(([id, ...cells]) =>
-          h(
-            "tr",
-            { class: id === evening.session.you && "mine" },
-            h("th", { scope: "row" }, guest(evening, id)),
-            cells.map((cell) => h("td", cell)),
+        rows
+          .filter(
+            ([id], at) =>
+              evening.session.role === "screen" || at < MOST_ROWS_ON_A_PHONE || id === evening.session.you,
+          )
+          .map(([id, ...cells]) =>
+            h(
+              "tr",
+              { class: id === evening.session.you && "mine" },
+              h("th", { scope: "row" }, guest(evening, id)),
+              cells.map((cell) => h("td", cell)),
+            ),
           ),
-        ),
       ),
     ),
   );
@@ -140,8 +155,8 @@ export function standings(evening) {
   return leaders(
     evening,
     t("standings"),
-    [t("standings.games"), t("standings.wins")],
-    room.standings.map(({ id, games, wins }) => [id, games, wins]),
+    [t("results.place"), t("standings.games"), t("standings.wins")],
+    room.standings.map(({ id, place, games, wins }) => [id, place, games, wins]),
   );
 }
 

@@ -69,7 +69,7 @@ class Quickdraw(engine.Game):
         self.rounds_left -= 1
         if not self.rounds_left:
             best = max(self.scores.values())
-            stage.finish([player for player, score in self.scores.items() if score == best])
+            stage.finish([player for player, score in self.scores.items() if score == best], self.scores)
 
     def view(self, stage: Stage, viewer: str | None) -> View:
         return View(

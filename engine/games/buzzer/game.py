@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
-from buzzroom.engine import MS, SECOND, Game, Refusal, ScoredTap, Stage, Verdict
-from buzzroom.engine.games.buzzer import audit
+from buzzroom.engine import MS, SECOND, Brief, Game, Refusal, ScoredTap, Stage, Verdict
+from buzzroom.engine.games.buzzer import audit, brief
 from buzzroom.engine.games.buzzer.messages import (
     Adjust,
     Award,
@@ -18,21 +18,25 @@ from buzzroom.engine.games.buzzer.messages import (
     SetScore,
     Undo,
 )
-from buzzroom.engine.games.buzzer.question import Buzz, Question
+from buzzroom.engine.games.buzzer.question import Buzz, Hand, Question
 
-# A hundred buzzes in a moment then cost a handful of views.
+# Hundreds of buzzes in a moment then cost a handful of views.
 LINE_GAP_US = 150 * MS
+LINE_GAP_FOR_EACH_PLAYER_US = MS
 MOST_UNDOS = 20
 
 
 @dataclass(slots=True)
-class Deed:
+class UndoEntry:
     """Something that the host did, with what it takes to undo it."""
 
     kind: Literal["open", "close", "right", "wrong", "set_score"]
     side: str = ""
     points: int = 0
     replaced: Question | None = None
+    by: str = ""
+    """Whose answer was ruled on."""
+    settings: BuzzerSettings | None = None
 
 
 @dataclass(slots=True)
@@ -40,7 +44,7 @@ class Buzzer(Game):
     name = "buzzer"
     title = "Buzzer"
     min_players = 2
-    max_players = 100
+    max_players = 500
     max_teams = 50
     web = ("buzzroom.web", "games/buzzer")
     settings_model = BuzzerSettings
@@ -53,10 +57,12 @@ class Buzzer(Game):
 
     settings: BuzzerSettings
     sides: dict[str, str] = field(default_factory=dict)
-    """Each player's side."""
+    """Each player's side. A leaver stays in it for as long as that side has points."""
     points: dict[str, int] = field(default_factory=dict)
+    earned: dict[str, int] = field(default_factory=dict)
+    """What each player's own answers have brought their side."""
     question: Question = field(default_factory=Question)
-    deeds: list[Deed] = field(default_factory=list)
+    undos: list[UndoEntry] = field(default_factory=list)
     award: Award | None = None
     answering_since_us: int = 0
     is_line_due: bool = False
@@ -67,8 +73,6 @@ class Buzzer(Game):
         return cls(settings, _sides(stage))
 
     def move(self, stage: Stage, sender: str, move: Move) -> None:
-        if sender != stage.host:
-            raise Refusal("not_host", "Only the host runs the quiz.")
         was_answering = self.question.answering
         match move:
             case Open():
@@ -76,7 +80,7 @@ class Buzzer(Game):
             case Rule():
                 self._rule(stage, move)
             case Close() if self.question.asking:
-                self._note(Deed("close"))
+                self._note(UndoEntry("close"))
                 self._end_question(stage)
             case Undo():
                 self._undo(stage)
@@ -86,13 +90,14 @@ class Buzzer(Game):
                 # A timer that is set in mid-answer runs from now.
                 was_answering = None if move.answer_s else was_answering
             case SetScore():
-                if move.id not in self.sides.values():
+                if move.id not in self._scores():
                     raise Refusal("no_such_player", "No player or team in this game has that id.")
-                self._note(Deed("set_score", move.id, move.points - self.points.get(move.id, 0)))
+                self._note(UndoEntry("set_score", move.id, move.points - self.points.get(move.id, 0)))
             case Finish():
                 self._end_question(stage)
                 scores = {player: self.points.get(side, 0) for player, side in self.sides.items()}
-                stage.finish(audit.winners(self._scores(), self._teams()), scores)
+                leaders = audit.winners(self._scores(), self._teams())
+                stage.finish(leaders if max(self._scores().values(), default=0) > 0 else [], scores)
         self._time_answer(stage, was_answering)
 
     def decide(self, stage: Stage, tap: ScoredTap) -> None:
@@ -113,7 +118,9 @@ class Buzzer(Game):
             stage.quiet()
             if not self.is_line_due:
                 self.is_line_due = True
-                stage.set_timer("line", stage.paced(LINE_GAP_US))
+                stage.set_timer(
+                    "line", stage.paced(max(LINE_GAP_US, LINE_GAP_FOR_EACH_PLAYER_US * len(self.sides)))
+                )
 
     def timer(self, stage: Stage, name: str) -> None:
         self.is_line_due = False
@@ -129,12 +136,40 @@ class Buzzer(Game):
             stage.declare(Verdict(outcome="void", reason="interrupted"))
 
     def roster_changed(self, stage: Stage) -> None:
-        if (sides := _sides(stage)) == self.sides:
-            stage.quiet()
-            return
-        was_answering, self.sides = self.question.answering, sides
+        before, seated = (self.sides, self.question.buzzes), _sides(stage)
+        self.sides = {
+            player: side for player, side in self.sides.items() if player in seated or self.points.get(side)
+        }
+        self.earned = {
+            player: points
+            for player, points in self.earned.items()
+            if player in self.sides and self.sides[player] == seated.get(player, self.sides[player])
+        }
+        was_answering = self.question.answering
+        self.sides |= seated
         self._drop_leavers(stage)
         self._time_answer(stage, was_answering)
+        if (self.sides, self.question.buzzes) == before:
+            stage.quiet()
+
+    def merge(self, stage: Stage, kept: str, other: str) -> None:
+        if other not in self.sides:
+            return
+        was_answering, old = self.question.answering, Hand(self.sides.pop(other), other)
+        new = Hand(self.sides.setdefault(kept, kept if old.side == other else old.side), kept)
+        earned = self.earned.pop(other, 0)
+        moved = self.points.get(other, 0) if old.side == other else earned
+        self.points[old.side] = self.points.get(old.side, 0) - moved
+        self.points[new.side] = self.points.get(new.side, 0) + moved
+        self.earned[kept] = self.earned.get(kept, 0) + earned
+        for entry in self.undos:
+            if entry.by == other or entry.side == other:
+                entry.side, entry.by = new.side, entry.by and kept
+        for question in (self.question, *(entry.replaced for entry in self.undos if entry.replaced)):
+            question.move_over(old, new)
+        self.award = None if self.award and self.award.id == other else self.award
+        if was_answering and self.question.answering is None:
+            self._open_buzzers(stage)
 
     def capacity(self) -> int:
         return self.max_players
@@ -145,7 +180,10 @@ class Buzzer(Game):
     def view(self, stage: Stage, viewer: str | None) -> BuzzerView:
         question, settings, line = self.question, self.settings, self.question.line
         left_us = self.answering_since_us + settings.answer_s * SECOND - stage.now_us
+        scores = self._scores()
         return BuzzerView(
+            buzzed=len(question.buzzes),
+            sides=len(scores),
             flip=stage.flip,
             live=stage.live,
             question=question.number,
@@ -155,13 +193,17 @@ class Buzzer(Game):
             order=question.order(),
             out=question.out,
             right=question.right,
-            scores=self._scores(),
+            scores=scores,
             teams=self._teams(),
             left_ms=max(left_us, 0) // MS if line and settings.answer_s else None,
             award=self.award,
-            can_undo=bool(self.deeds),
+            can_undo=bool(self.undos),
             **settings.model_dump(),
         )
+
+    @classmethod
+    def brief(cls, view: BuzzerView) -> Brief:
+        return brief.of(view)
 
     @classmethod
     def minutes(cls, settings: BuzzerSettings, players: int) -> int:
@@ -177,7 +219,7 @@ class Buzzer(Game):
         if self.question.answering:
             raise Refusal("wrong_step", "Someone is answering. Rule on it, or close the question.")
         if not self.question.asking:
-            self._note(Deed("open", replaced=self.question))
+            self._note(UndoEntry("open", replaced=self.question))
             self.question = Question(self.question.number + 1, asking=True)
         if not stage.live:
             self._open_buzzers(stage)
@@ -186,45 +228,53 @@ class Buzzer(Game):
         question, side, worth = self.question, self.question.answering, self.settings.worth
         if side is None or rule.id not in (None, side):
             raise Refusal("wrong_step", "Someone else is answering." if side else "Nobody is answering.")
+        by = next(buzz.player for buzz in question.buzzes if buzz.side == side)
         if rule.right:
-            self._note(Deed("right", side, worth))
+            self._note(UndoEntry("right", side, worth, by=by))
             question.right = side
             self._end_question(stage)
         else:
-            self._note(Deed("wrong", side, -worth * self.settings.penalty))
+            self._note(UndoEntry("wrong", side, -worth * self.settings.penalty, by=by))
             question.out.append(side)
             if question.answering is None:
                 self._open_buzzers(stage)
 
     def _undo(self, stage: Stage) -> None:
-        if not self.deeds:
+        if not self.undos:
             raise Refusal("wrong_step", "There is nothing to undo.")
-        deed = self.deeds.pop()
-        if deed.side:
-            self._give("undo", deed.side, -deed.points)
-        if deed.replaced:
-            self.question = deed.replaced
+        entry = self.undos.pop()
+        self.settings = entry.settings or self.settings
+        if entry.side:
+            self._give("undo", entry, -entry.points)
+        if entry.replaced:
+            self.question = entry.replaced
             stage.close_race()
-        elif deed.kind != "set_score":
+        elif entry.kind != "set_score":
             question = self.question
             question.asking, question.right = True, None
-            question.out = [side for side in question.out if side != deed.side]
+            question.out = [side for side in question.out if side != entry.side]
             self._open_buzzers(stage)
         self._drop_leavers(stage)
 
-    def _note(self, deed: Deed) -> None:
-        self.deeds = [*self.deeds, deed][-MOST_UNDOS:]
-        if deed.kind != "open" and deed.kind != "close":
-            self._give(deed.kind, deed.side, deed.points)
+    def _note(self, entry: UndoEntry) -> None:
+        entry.settings = self.settings
+        self.undos = [*self.undos, entry][-MOST_UNDOS:]
+        if entry.kind != "open" and entry.kind != "close":
+            self._give(entry.kind, entry, entry.points)
 
-    def _give(self, reason: Literal["right", "wrong", "set_score", "undo"], side: str, points: int) -> None:
+    def _give(
+        self, reason: Literal["right", "wrong", "set_score", "undo"], entry: UndoEntry, points: int
+    ) -> None:
+        side = entry.side
         self.points[side] = self.points.get(side, 0) + points
+        if self.sides.get(entry.by) == side:
+            self.earned[entry.by] = self.earned.get(entry.by, 0) + points
         number = self.award.number + 1 if self.award else 1
         self.award = Award(number=number, reason=reason, id=side, points=points)
 
     def _open_buzzers(self, stage: Stage) -> None:
         done = {*self.question.out, *self.question.line}
-        without = [player for player, side in self.sides.items() if side in done or player == stage.host]
+        without = [player for player, side in self.sides.items() if side in done]
         stage.open_race(without=without, line=True)
 
     def _end_question(self, stage: Stage) -> None:
@@ -232,12 +282,11 @@ class Buzzer(Game):
         stage.close_race()
 
     def _enter(self, stage: Stage, tap: ScoredTap) -> None:
-        # A player who stands in for the host would be ruling on their own answer.
-        if tap.id in self.sides and tap.id != stage.host:
+        if tap.id in self.sides:
             self.question.enter(Buzz(self.sides[tap.id], tap.id, tap.flip, tap.score_us))
 
     def _drop_leavers(self, stage: Stage) -> None:
-        question, sides, was_answering = self.question, set(self.sides.values()), self.question.answering
+        question, sides, was_answering = self.question, set(_sides(stage).values()), self.question.answering
         question.buzzes = [buzz for buzz in question.buzzes if buzz.side in sides]
         if was_answering and question.answering is None:
             self._open_buzzers(stage)

@@ -19,13 +19,17 @@ class BuzzerSettings(Settings):
     answer_s: AnswerSeconds = Field(0, examples=[0, 5, 10, 20, 30], description="0 is no answer timer.")
 
 
-class Open(Message):
+class HostMove(Message):
+    sent_by = "host"
+
+
+class Open(HostMove):
     """Host: opens the buzzers."""
 
     type: Literal["open"] = "open"
 
 
-class Rule(Message):
+class Rule(HostMove):
     """Host: says whether the answer was right."""
 
     type: Literal["rule"] = "rule"
@@ -33,19 +37,19 @@ class Rule(Message):
     id: Side | None = Field(None, description="Whose answer it was. It is refused if another is answering.")
 
 
-class Close(Message):
+class Close(HostMove):
     """Host: ends a question that nobody knows."""
 
     type: Literal["close"] = "close"
 
 
-class Undo(Message):
-    """Host: takes back the last `open`, `rule`, `close` or `set_score`."""
+class Undo(HostMove):
+    """Host: takes back the last `open`, `rule`, `close` or `set_score`, and any `adjust` since."""
 
     type: Literal["undo"] = "undo"
 
 
-class Adjust(Message):
+class Adjust(HostMove):
     """Host: changes the settings that are named, for this question and those after it."""
 
     type: Literal["adjust"] = "adjust"
@@ -54,7 +58,7 @@ class Adjust(Message):
     answer_s: AnswerSeconds | None = None
 
 
-class SetScore(Message):
+class SetScore(HostMove):
     """Host: changes a side's score."""
 
     type: Literal["set_score"] = "set_score"
@@ -62,8 +66,8 @@ class SetScore(Message):
     points: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS)
 
 
-class Finish(Message):
-    """Host: ends the game. The highest score wins."""
+class Finish(HostMove):
+    """Host: ends the game. The highest score wins, unless nobody has scored."""
 
     type: Literal["finish"] = "finish"
 
@@ -75,6 +79,7 @@ class Place(Model):
     """A side's place in the buzz order."""
 
     id: str
+    place: int = Field(0, description="From 1.")
     by: str = Field(description="Who pressed.")
     behind_us: int | None = Field(description="After the first press since the buzzers opened; null for it.")
 
@@ -96,6 +101,8 @@ class BuzzerView(GameView):
     answering: str | None
     line: list[str] = Field(description="Who is behind them, in order.")
     order: list[Place] = Field(description="Every buzz on this question. It stays until the next one opens.")
+    buzzed: int = Field(0, description="How many sides have buzzed on this question.")
+    sides: int = Field(0, description="How many sides have a score.")
     out: list[str] = Field(description="Who answered this question wrongly.")
     right: str | None = Field(description="Who answered it rightly.")
     scores: dict[str, int]

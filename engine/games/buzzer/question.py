@@ -7,6 +7,11 @@ from typing import NamedTuple
 from buzzroom.engine.games.buzzer.messages import Place
 
 
+class Hand(NamedTuple):
+    side: str
+    player: str
+
+
 class Buzz(NamedTuple):
     side: str
     player: str
@@ -30,26 +35,43 @@ class Question:
 
     @property
     def answering(self) -> str | None:
-        return next(iter(self.line), None)
+        for buzz in self.buzzes if self.asking else ():
+            if buzz.side not in self.out:
+                return buzz.side
+        return None
 
     def enter(self, buzz: Buzz) -> None:
         """A side has one place, from its quickest hand, in whatever order its buzzes arrive."""
-        earlier = next((each for each in self.buzzes if each.side == buzz.side), None)
+        earlier = next(iter([each for each in self.buzzes if each.side == buzz.side]), None)
         if buzz.side in self.out or (earlier and _time(earlier) <= _time(buzz)):
             return
         if earlier:
             self.buzzes.remove(earlier)
         insort(self.buzzes, buzz, key=_time)
 
+    def move_over(self, old: Hand, new: Hand) -> None:
+        """The buzzes of one player count for another, and for that player's side."""
+        theirs = [buzz for buzz in self.buzzes if buzz.player == old.player]
+        self.buzzes = [buzz for buzz in self.buzzes if buzz.player != old.player]
+        was_out = bool(theirs) and old.side in self.out
+        self.out = [side for side in self.out if not (was_out and side == old.side)]
+        for buzz in theirs:
+            self.enter(buzz._replace(side=new.side, player=new.player))
+        if was_out and new.side not in self.out:
+            self.out.append(new.side)
+        if theirs and self.right == old.side:
+            self.right = new.side
+
     def order(self) -> list[Place]:
         firsts = {buzz.flip: buzz for buzz in reversed(self.buzzes)}
         return [
             Place(
                 id=buzz.side,
+                place=place,
                 by=buzz.player,
                 behind_us=None if buzz is firsts[buzz.flip] else buzz.us - firsts[buzz.flip].us,
             )
-            for buzz in self.buzzes
+            for place, buzz in enumerate(self.buzzes, 1)
         ]
 
 

@@ -112,7 +112,9 @@ class Caper(Game):
         self.voids = 0
         self._await_flip(stage, FOUL_REST_US if foul else REST_US)
         if winners:
-            stage.finish(winners, {seat.id: -len(seat.deck + seat.pile) for seat in self.table.seats})
+            left = {seat.id: -len(seat.deck + seat.pile) for seat in self.table.seats}
+            # A split can leave an odd card in a winner's pile.
+            stage.finish(winners, left | dict.fromkeys(winners, 0))
 
     def interrupt(self, stage: Stage, tapped: bool) -> None:
         if tapped or challenge(self.table.tops()):
@@ -204,7 +206,7 @@ class Caper(Game):
     def _declare(self, stage: Stage, verdict: CaperVerdict, **facts: object) -> None:
         """`facts` are those that the room adds to the verdict that it sends."""
         stage.declare(verdict)
-        self.last_verdict = LastVerdict.model_validate(dict(verdict) | facts)
+        self.last_verdict = LastVerdict.model_validate(vars(verdict) | facts)
 
     def _before_verdict(self) -> dict[str, Any]:
         self.overtaken = self.table.flipper.id

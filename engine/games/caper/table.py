@@ -25,7 +25,7 @@ def challenge(tops: Mapping[str, Face]) -> dict[str, Action]:
 
 
 def is_swapped(tops: Mapping[str, Face]) -> bool:
-    return sum(face.kind == "switcheroo" for face in tops.values()) % 2 == 1
+    return [face.kind for face in tops.values()].count("switcheroo") % 2 == 1
 
 
 def foul_in(tops: Mapping[str, Face], player: str, action: str) -> Foul | None:
@@ -66,7 +66,7 @@ class Table:
 
     @property
     def exhausted(self) -> bool:
-        return not self.flipper.deck
+        return not self.seats[self.turn].deck
 
     def tops(self) -> dict[str, Face]:
         return {seat.id: FACES[seat.pile[-1]] for seat in self.seats if seat.pile}
@@ -115,10 +115,9 @@ class Table:
 
     def _turn_to(self, index: int) -> None:
         """The turn goes to this seat, or the next after it that has a deck."""
-        count = len(self.seats)
-        for step in range(count + 1):
-            self.turn = (index + step) % count
-            if self.flipper.deck:
+        for step in range(len(self.seats) + 1):
+            self.turn = (index + step) % len(self.seats)
+            if self.seats[self.turn].deck:
                 return
 
 

@@ -21,7 +21,8 @@ def difference(before: ShowdownView, after: ShowdownView, present: list[str]) ->
         earned.update([after.authors.challenger, after.authors.twist] * AUTHOR_TROPHIES)
         earned[after.judge] += JUDGE_TROPHIES * after.judged
     for player, trophies in after.trophies.items():
-        if trophies != (due := before.trophies.get(player, 0) + earned[player]):
+        # Someone who comes back to the table brings the trophies that they had.
+        if trophies != (due := before.trophies.get(player, trophies) + earned[player]):
             return f"{player} should have {due} trophies, not {trophies}"
     return _winners_difference(after, present) if after.winners and not before.winners else None
 

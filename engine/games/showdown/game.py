@@ -41,6 +41,7 @@ from buzzroom.engine.games.showdown.table import (
     Choice,
     Kind,
     Round,
+    Seat,
     Table,
     pair_id,
     planned_rounds,
@@ -161,7 +162,10 @@ class Showdown(Game):
             case MoveOn():
                 self._vote_to_move_on(stage, sender, move)
             case Advance():
-                self._advance(stage, sender, move)
+                self._advance(stage, move)
+
+    def lets(self, sender: str, move: Advance) -> bool:
+        return sender == self.round.judge and self.step in ("reveal", "case", "result")
 
     def timer(self, stage: Stage, name: str) -> None:
         """Ends the current wait. Here is the whole course of a round."""
@@ -192,6 +196,18 @@ class Showdown(Game):
             self._award(stage, None)
         else:
             stage.quiet()
+
+    def merge(self, stage: Stage, kept: str, other: str) -> None:
+        """The second entry's hand stays on the table until the round ends, played by a bot."""
+        self.table.merge(kept, other)
+        if (mark := self.marks.pop(other, None)) and kept in self._waiting():
+            self.marks.setdefault(kept, mark)
+        if kept not in {case.by for case in self.round.cases} and kept in self.speakers:
+            for case in self.round.cases:
+                if case.by == other:
+                    self.marks[kept] = Mark(
+                        round=self.round.number, step="case", text=case.text, pair=case.pair
+                    )
 
     def capacity(self) -> int:
         return self.table.capacity
@@ -365,12 +381,7 @@ class Showdown(Game):
         else:
             self._enter(stage, "judge", self._scaled(THINKING_US))
 
-    def _advance(self, stage: Stage, sender: str, advance: Advance) -> None:
-        judges = sender == self.round.judge and self.step in ("reveal", "case", "result")
-        if not judges and sender != stage.host:
-            raise Refusal(
-                "not_allowed", "Only the judge or the host can move on, and only the host from here."
-            )
+    def _advance(self, stage: Stage, advance: Advance) -> None:
         if advance.wait != self.wait:
             stage.quiet()
             return
@@ -407,8 +418,10 @@ class Showdown(Game):
             player for player in stage.players if not (player in table.seats or stage.has_left(player))
         ]
         capped = table.max_rounds is not None and played >= table.max_rounds
-        if capped or not (newcomers or table.rounds(played, gone) > played):
-            stage.finish(table.leaders(gone), {player: seat.trophies for player, seat in table.seats.items()})
+        will_judge = [player for player in newcomers if table.turns_left(table.former.get(player, Seat()))]
+        if capped or not (will_judge or table.rounds(played, gone) > played):
+            scores = {player: seat.trophies for player, seat in (table.former | table.seats).items()}
+            stage.finish(table.leaders(gone), scores)
             return
         table.discard(self.round)
         table.reseat(newcomers, gone)

@@ -86,15 +86,17 @@ class Vote(Move):
 
 
 class Advance(Move):
-    """From the judge or the host: ends the current wait, as its timer would.
+    """From the judge, the host or a stand-in: ends the current wait, as its timer would.
 
-    That turns over the next pair, or ends a speaker's turn, the typing or the result. Only the host may
+    That turns over the next pair, or ends a speaker's turn, the typing or the result. The judge may not
     end the choosing or the judging.
     """
 
     type: Literal["advance"] = "advance"
     wait: Count = Field(description="The view's `wait`, so that a repeat ends nothing more.")
     all: bool = Field(False, description="In `reveal` and `case`: skips the rest of the step.")
+
+    sent_by = "stand_in"
 
 
 class MoveOn(Move):

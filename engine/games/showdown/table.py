@@ -73,6 +73,8 @@ class Table:
     seats: dict[str, Seat] = field(default_factory=dict)
     """In judging order."""
     lap: int = 1
+    former: dict[str, Seat] = field(default_factory=dict)
+    """The seats of those who have left, without their cards. One who comes back goes on from there."""
 
     @classmethod
     def set_up(cls, stage: Stage, settings: ShowdownSettings, players: list[str]) -> Self:
@@ -105,16 +107,33 @@ class Table:
     def rounds(self, played: int, gone: list[str]) -> int:
         """How many rounds the game has in all, if those who are gone never judge again."""
         staying = [seat for player, seat in self.seats.items() if player not in gone]
-        to_come = sum(self.laps - max(seat.last_lap_judged, self.lap - 1) for seat in staying)
+        to_come = sum(map(self.turns_left, staying))
         return min(played + to_come, self.max_rounds or played + to_come)
+
+    def turns_left(self, seat: Seat) -> int:
+        """As the judge."""
+        return self.laps - max(seat.last_lap_judged, self.lap - 1)
+
+    def merge(self, kept: str, other: str) -> None:
+        """One person's trophies, turns as the judge and house rules count once, whichever entry had them."""
+        theirs = self.seats.get(other) or self.former.pop(other, None)
+        if theirs is None:
+            return
+        ours = self.seats.get(kept) or self.former.setdefault(kept, Seat())
+        ours.trophies, theirs.trophies = ours.trophies + theirs.trophies, 0
+        ours.last_lap_judged = max(ours.last_lap_judged, theirs.last_lap_judged)
+        ours.has_redrawn |= theirs.has_redrawn
+        ours.has_written |= theirs.has_written
 
     def reseat(self, newcomers: list[str], gone: list[str]) -> None:
         """Seats newcomers, and lets leavers go as long as three seats remain."""
-        self.seats |= {player: Seat() for player in newcomers}
+        self.seats |= {player: self.former.pop(player, Seat()) for player in newcomers}
         for player in gone:
             if len(self.seats) > MIN_PLAYERS:
-                for kind, cards in self.seats.pop(player).hand.items():
-                    self.piles[kind].discards += cards
+                seat = self.former[player] = self.seats.pop(player)
+                for kind, pile in self.piles.items():
+                    pile.discards += seat.hand[kind]
+                    seat.hand[kind] = []
 
     def open_round(self, number: int, gone: list[str], chance: Chance) -> Round:
         """The next judge turns over a contest, and hands are drawn up."""

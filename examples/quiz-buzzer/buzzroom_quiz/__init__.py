@@ -13,9 +13,11 @@ class QuizSettings(Settings):
 
 
 class Open(Message):
-    """The host opens the buzzers."""
+    """The host opens the buzzers, or whoever stands in for them."""
 
     type: Literal["open"] = "open"
+
+    sent_by = "stand_in"
 
 
 class Score(Message):
@@ -23,6 +25,8 @@ class Score(Message):
 
     type: Literal["score"] = "score"
     right: bool
+
+    sent_by = "host"
 
 
 class QuizView(GameView):
@@ -54,8 +58,6 @@ class Quiz(Game):
         return cls(settings.points, dict.fromkeys(stage.players, 0))
 
     def move(self, stage: Stage, sender: str, move: Open | Score) -> None:
-        if sender != stage.host:
-            raise Refusal("not_host", "Only the host runs the quiz.")
         if isinstance(move, Open):
             if stage.live or self.answering:
                 raise Refusal("wrong_step", "This question is not over yet.")
@@ -66,7 +68,7 @@ class Quiz(Game):
             player, self.answering = self.answering, None
             self.scores[player] += move.right
             if self.scores[player] == self.points:
-                stage.finish([player])
+                stage.finish([player], self.scores)
 
     def decide(self, stage: Stage, tap: ScoredTap) -> None:
         if tap.false_start:

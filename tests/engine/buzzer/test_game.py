@@ -63,15 +63,10 @@ def test_the_host_runs_it_and_does_not_play():
     assert Night("buzzer", 2).host.say("start") == "too_few_players"
 
 
-def test_the_host_has_a_seat_again_in_another_game_and_a_stand_in_cannot_buzz():
+def test_the_host_has_a_seat_again_in_another_game():
     quiz = Quiz(2)
     quiz.host.drop()
     quiz.wait(s=20)
-    stand_in = quiz.hands[0]
-    stand_in.send("open")
-    stand_in.tap("buzz")
-    quiz.wait(s=1)
-    assert stand_in.game["answering"] is None
     host = quiz.resume(quiz.host)
     assert host.id not in host.game["scores"]
     host.send("end_game")
@@ -287,7 +282,6 @@ def test_a_hundred_buzzes_cost_a_handful_of_messages():
     quiz.wait(s=1)
     assert quiz.line() == ids(*reversed(quiz.hands))
     assert len(quiz.host.inbox) - heard <= 6
-    assert quiz.join("Too many").id not in quiz.view["scores"]
 
 
 @pytest.mark.parametrize(

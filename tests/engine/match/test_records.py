@@ -71,7 +71,8 @@ def test_what_a_bot_wins_for_someone_is_not_theirs_and_they_are_told():
     night.wait(s=20)
     watcher.say("pause", paused=False)
     night.wait(s=7)
-    assert (watcher.game["winners"], watcher.latest["verdict"]["taps"][0]["stand_in"]) == ([away.id], True)
+    assert watcher.latest["verdict"]["taps"][0]["stand_in"]
+    assert (watcher.game["winners_on_paper"], watcher.game["winners"]) == ([away.id], ["p3"])
     room = night.resume(away).room
     seat = room["players"][0]
     assert (seat["bot_played"], seat["wins"], seat["reaction_us"]) == (True, 0, None)
@@ -156,3 +157,36 @@ def test_an_edited_replay_is_not_confirmed_and_the_difference_is_named(folder, g
     edit([entry["message"] for entry in replay["entries"]])
     with pytest.raises(ReplayError, match=named):
         check_replay(json.dumps(replay).encode(), GAMES)
+
+
+def race_after(paints_ms, hidden_ms):
+    """How much of `hidden_ms` a strict room believes of a phone that showed its earlier cards so late."""
+    night = Night(timing="strict").start("EEEA/", "DDDD/", "CCCC/")
+    phone = night.players[0]
+    for paint_ms in paints_ms:
+        night.flip().wait(ms=paint_ms)
+        phone.send("painted", flip=phone.game["flip"])
+    night.flip().wait(ms=hidden_ms)
+    phone.send("painted", flip=phone.game["flip"])
+    night.wait(ms=200)
+    phone.tap("grab", reaction_us=200 * MS)
+    (tap,) = night.settle()["taps"]
+    return (tap["arrived_us"] - tap["score_us"]) // MS
+
+
+@pytest.mark.parametrize(
+    ("paints_ms", "hidden_ms", "refunded_ms"),
+    [
+        ([70, 90, 80], 90, 90),
+        ([70, 90, 80], 400, 110),
+        ([400, 400, 400], 400, 150),
+        ([], 400, 50),
+        ([10, 10, 10], 400, 50),
+        ([400], 400, 50),
+        ([10, 10, 400], 400, 50),
+    ],
+)
+def test_strict_timing_refunds_what_a_phone_steadily_takes_to_show_a_card_up_to_a_cap(
+    paints_ms, hidden_ms, refunded_ms
+):
+    assert race_after(paints_ms, hidden_ms) == refunded_ms

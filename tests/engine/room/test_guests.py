@@ -9,7 +9,7 @@ from buzzroom.engine import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.messages.requests import Join
 from buzzroom.engine.parsing import parse_request
-from buzzroom.engine.room.inputs import Arrived
+from buzzroom.engine.room.inputs import Connected
 from support.rooms import HOST_TOKEN, Night
 
 BOTH = pytest.mark.parametrize("game", ["caper", "showdown"])
@@ -64,7 +64,7 @@ def test_a_join_that_is_sent_again_seats_nobody_twice():
     guest = night.join()
     guest.drop()
     night.guests[99] = again = type(guest)(night, 99)
-    night.apply(Arrived(99, Join(), guest.token))
+    night.apply(Connected(99, Join(), guest.token))
     assert (again.id, len(again.room["players"])) == (guest.id, 4)
 
 

@@ -61,10 +61,11 @@ def test_a_game_that_cannot_start_is_refused_before_the_lesson_or_after_it():
     assert (night.host.latest["error"]["code"], "lesson" in night.host.room) == ("too_few_players", False)
 
 
-def test_a_restart_in_the_lesson_returns_to_the_lobby():
+def test_a_lesson_outlasts_a_restart_with_who_is_ready():
     night = in_lesson()
+    night.host.say("got_it")
     night.crash()
-    assert "lesson" not in night.resume(night.host).room
+    assert night.resume(night.host).room["lesson"] == {"ready": ["p1"], "starts_in_ms": None}
 
 
 def test_the_only_person_can_pause_whoever_hosts():

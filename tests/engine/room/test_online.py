@@ -6,8 +6,6 @@ import pytest
 
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room import auto_host
-from buzzroom.engine.room.commands import COMMANDS
-from buzzroom.engine.room.inputs import Recovered
 from buzzroom.engine.room.room import Room
 from support.rooms import Night
 
@@ -61,9 +59,7 @@ def test_of_a_crowds_reactions_everyone_sees_a_dozen_and_their_own():
 
 def public(people):
     night = Night(players=0, **auto_host.SETTINGS)
-    night.room.state.public = True
-    night.room = Room.load(night.config, night.room.save().snapshot)
-    night.apply(Recovered())
+    night.room = Room.create(night.config, "TEST", "caper", auto_host.SETTINGS, "nobody's", "1", public=True)
     return night, [night.join("<rude>") for _ in range(people)]
 
 
@@ -115,7 +111,7 @@ def test_no_guest_of_a_public_room_has_a_hosts_power_or_shows_any_text():
     screen = night.join("<rude>", role="screen")
     night.wait(s=10)
     fields = {"id": guest.id, "seat": guest.id, "to": guest.id, "name": "<rude>", "ms": 1, "teams": 0}
-    kinds = [kind.model_fields["type"].default for kind, command in COMMANDS.items() if command.host_only]
+    kinds = [kind for kind in Night().host.room["may"]["p1"] if kind != "assign_team"]
     answers = {sender.say(kind, **fields) for kind in [*kinds, "pause"] for sender in (guest, screen)}
     assert (answers, guest.say("take_controls"), guest.room["host"]) == ({"not_host"}, "not_allowed", None)
     assert "rude" not in json.dumps([guest.inbox, screen.inbox])
@@ -138,5 +134,5 @@ def test_a_public_room_that_everyone_has_left_is_clean_and_quiet(how):
     for guest in guests if how == "drop" else ():
         guest.drop()
     night.wait(s=300)
-    assert (night.room.state.members, night.room.deadline_us()) == ([], None)
+    assert (night.room.evening.guests, night.room.deadline_us()) == ({}, None)
     assert night.join().room["phase"] == "lobby"

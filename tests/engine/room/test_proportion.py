@@ -1,21 +1,45 @@
-"""A change costs what it changes, and a guest has only the powers that the host gave."""
+"""A change costs what it changes, however many are in the room."""
+
+import json
 
 import pytest
 
-from buzzroom.engine.messages.requests import Join
-from buzzroom.engine.room.inputs import Arrived, Dropped, Said, Tick
-from buzzroom.engine.scoring import Lag, Stamp
+from buzzroom.engine import MS
+from buzzroom.engine.games.buzzer.game import Buzzer
+from buzzroom.engine.match.storing import KeptGame
 from support.rooms import HOST_TOKEN, Night
 
 
-def said(guest, frame):
-    return Said(guest.link, frame.encode(), Stamp({}, Lag()))
+class Hall(Night):
+    """A big screen that hosts a quiz, and phones that have joined as the web client does."""
 
+    merges_rooms = True
 
-def burst(night, *events):
-    """The type of each message that the events come to, with how many get it."""
-    outputs = [night.room.apply(event, night.now, more=event is not events[-1]) for event in events]
-    return [(send.message.type, len(send.links)) for output in outputs for send in output.sends]
+    def __init__(self, phones, game="buzzer", **settings):
+        super().__init__(game, 0, watchers=150, **settings)
+        self.players = [self.join(role="screen", host_token=HOST_TOKEN)]
+        self.phones = []
+        for number in range(phones):
+            self.phones.append(self.join(f"Guest {number}", brief=True))
+            self.wait(ms=20)
+        self.wait(s=1)
+
+    def all_buzz(self):
+        self.host.send("open")
+        self.wait(ms=400)
+        for phone in self.phones:
+            phone.tap("buzz", at_us=self.now_us)
+            self.wait(ms=1000 / len(self.phones))
+        self.wait(s=1)
+
+    def take_bytes(self):
+        """The most that any phone has been sent since this was last asked."""
+        sizes = [
+            sum(len(json.dumps(each, separators=(",", ":"))) for each in phone.inbox) for phone in self.phones
+        ]
+        for phone in self.phones:
+            phone.inbox.clear()
+        return max(sizes), sum(sizes) // len(sizes)
 
 
 def test_a_vote_is_one_view_for_the_voter_and_is_stored_but_not_journalled():
@@ -36,117 +60,101 @@ def test_a_vote_is_one_view_for_the_voter_and_is_stored_but_not_journalled():
     assert night.resume(audience[0]).game["voted"] == "pair1"
 
 
-def test_a_burst_of_changes_is_one_room_message():
-    night = Night(players=6)
-    audience = [night.join(role="spectator") for _ in range(10)]
-    assert burst(night, *(said(guest, '{"type":"sit"}') for guest in audience)) == [("room", 16)]
-    assert all(member.queued for member in night.room.state.members[6:])
+def test_in_a_crowd_a_burst_of_changes_is_one_room_message_which_no_answer_overtakes():
+    hall = Hall(30)
+    heard = len(hall.host.inbox)
+    for phone in hall.phones[:10]:
+        phone.send("warm_up", reaction_us=300 * MS)
+    late = hall.join("Late")
+    for guest in (late, hall.phones[9]):
+        guest.send("sync")
+    hall.wait(s=1)
+    assert [message["type"] for message in hall.host.inbox[heard:]] == ["room"] * 2
+    assert [message["type"] for message in late.inbox] == ["welcome", "room", "synced"]
+    assert [message["type"] for message in hall.phones[9].inbox[-2:]] == ["brief", "synced"]
+    assert hall.phones[9].room["own"]["player"]["reaction_us"] == 300 * MS
 
 
-def test_in_a_burst_a_newcomer_is_still_welcomed_first_and_one_who_went_is_not():
-    night = Night().start()
-    arrivals = [Arrived(link, Join(role="spectator"), f"token{link}") for link in (50, 51, 52)]
-    probe = Said(50, b'{"type":"sync"}', Stamp({}, Lag()))
-    assert burst(night, *arrivals, Dropped(52), probe) == [
-        *[("welcome", 1)] * 2,
-        ("room", 5),
-        *[("game", 1)] * 2,
-        ("synced", 1),
-    ]
+def test_a_phone_that_is_just_back_can_buzz_before_it_has_been_announced():
+    hall = Hall(30).start()
+    hall.host.send("open")
+    lost = hall.phones[0]
+    lost.drop()
+    hall.wait(s=1)
+    hall.phones[1].drop()
+    hall.resume(lost).send("tap", flip=1, action="buzz")
+    hall.wait(s=1)
+    assert hall.host.game["answering"] == lost.id
 
 
-def test_only_a_welcomed_guests_probe_is_answered_without_being_applied():
-    night = Night().start()
-    room, probe = night.room, '{"type":"sync","sent_us":7}'
-    answer = room.answer_probe(said(night.host, probe), 123)
-    assert (answer.sent_us, answer.room_us) == (7, 123)
-    for other in (
-        '{"type":"sync","sent_us":-1}',
-        '{"type":"remove","id":"sync"}',
-        '{"type":"flip","flip":0}',
-    ):
-        assert room.answer_probe(said(night.host, other), 123) is None
-    strangers = Said(50, probe.encode(), Stamp({}, Lag()))
-    assert room.answer_probe(strangers, 123) is None
-    room.apply(Arrived(50, Join(role="spectator"), "token50"), night.now_us, more=True)
-    assert room.answer_probe(strangers, 123) is None
-
-
-def test_the_journal_holds_games_and_not_the_lobby_or_the_audience():
+def test_the_journal_holds_games_and_not_the_lobby_or_who_comes_and_goes():
     night = Night(players=6)
     assert night.journal == []
     entries = len(night.start().journal)
     watcher = night.join(role="spectator")
     for seated in (True, False):
         watcher.say("sit", seated=seated)
-    assert len(night.journal) == entries
     night.players[1].drop()
-    assert not night.journal[entries]["message"]["players"][1]["connected"]
+    night.resume(night.players[1]).send("leave")
+    assert [entry["message"]["players"][1]["held"] for entry in night.journal[entries:]] == [True]
 
 
-def test_only_what_a_race_hangs_on_is_urgent():
-    night, tap = Night(), '{"type":"tap","flip":1,"action":"grab"}'
-    watcher, is_urgent = night.join(role="spectator"), night.room.is_urgent
-    assert is_urgent(said(night.host, tap)) and is_urgent(Tick())
-    assert not any(
-        map(is_urgent, [said(watcher, tap), said(night.host, '{"type":"sit"}'), said(watcher, "{")])
+@pytest.mark.parametrize("phones", [10, 100, pytest.param(500, marks=pytest.mark.slow)])
+def test_a_phone_is_sent_at_most_5_kb_for_a_question_and_little_for_others_who_join_or_resume(phones):
+    hall = Hall(phones)
+    assert hall.take_bytes()[1] < 12_000
+    hall.start().wait(s=1)
+    hall.take_bytes()
+    hall.all_buzz()
+    for right in (False, False, True):
+        hall.host.send("rule", right=right)
+    assert hall.take_bytes()[0] <= 5000
+    assert [place["id"] for place in hall.host.game["order"]] == [phone.id for phone in hall.phones]
+    entries, last = len(hall.journal), hall.phones[-1]
+    assert (last.game["own"]["buzz"]["place"], last.game["own"]["rank"], last.game["right"]) == (
+        phones,
+        2,
+        "p4",
     )
-    assert not Night(pace="instant").room.is_urgent(Tick())
+    for phone in hall.phones:
+        phone.drop()
+    hall.phones = [hall.join(token=phone.token, brief=True) for phone in hall.phones]
+    hall.wait(s=1)
+    assert hall.take_bytes()[1] < (12_000 if phones == 10 else 3000) and len(hall.journal) == entries
+    assert hall.phones[-1].game | {"seq": 0} == last.game | {"seq": 0}
 
 
-def test_a_strangers_screen_never_deals_in_place_of_the_hosts():
-    night = Night(players=0)
-    stranger = night.join(role="screen")
-    stranger.say("showing", visible=True)
-    tv = night.join(role="screen", host_token=HOST_TOKEN)
-    tv.say("showing", visible=True)
-    assert stranger.room["tv"] == tv.id
-    tv.drop()
-    assert stranger.room["tv"] is None
-    night.resume(tv).say("showing", visible=True)
-    assert stranger.room["tv"] == tv.id
+@pytest.mark.parametrize("game", ["caper", "showdown", "buzzer"])
+def test_in_a_small_room_a_brief_phone_comes_to_the_same_room_as_any_other(game):
+    hall = Hall(4, game)
+    whole = hall.join("Whole")
+    for step in ("start", "pause", "end_game", "door"):
+        hall.host.send(step, locked=True)
+        assert hall.phones[0].room == whole.room
 
 
-def test_the_first_screen_deals_again_after_a_reload_unless_the_host_chooses():
-    night = Night()
-    first, second = night.join(role="screen"), night.join(role="screen")
-    second.say("showing", visible=True)
-    first.drop()
-    (first := night.resume(first)).say("showing", visible=True)
-    assert night.host.room["tv"] == first.id
-    assert first.say("choose_screen", id=first.id) == "not_host"
-    assert night.host.say("choose_screen", id=night.host.id) == "no_such_player"
-    night.host.say("choose_screen", id=second.id)
-    assert night.host.room["tv"] == second.id
-    second.drop()
-    assert night.host.room["tv"] is None
+def test_a_phone_that_becomes_the_host_is_sent_whole_views():
+    hall = Hall(30).start()
+    phone = hall.phones[0]
+    hall.host.send("make_host", id=phone.id)
+    hall.wait(s=1)
+    assert (len(phone.room["players"]), len(phone.game["scores"])) == (29, 29)
 
 
-def test_a_screen_seats_keyboard_players_only_if_it_passed_the_password():
-    night = Night()
-    early = night.join(role="screen")
-    night.host.say("door", password="pie")
-    late = night.join(role="screen", password="pie")
-    assert night.join("Kim", keyboard=early.token).latest["error"]["code"] == "password_required"
-    assert "welcome" in night.join("Kim", keyboard=late.token).latest
-
-
-@pytest.mark.parametrize("device", [None, "another browser"])
-def test_a_stand_in_only_keeps_the_game_moving(device):
-    night = Night("showdown", players=4).start()
-    owner, stand_in, absent, other = night.players
-    owner.drop()
-    absent.drop()
-    night.wait(s=20)
-    tabs = {
-        seat: night.join(f"Guest {n}", role="spectator", device=device)
-        for seat, n in ((owner, 0), (absent, 2))
-    }
-    answers = [
-        *(stand_in.say("give_seat", seat=seat.id, to=tab.id) for seat, tab in tabs.items()),
-        stand_in.say("remove", id=other.id),
-        stand_in.say("rename", id=other.id, name="Fool"),
-        stand_in.say("door", locked=True),
-    ]
-    assert answers == ["not_allowed"] * 5
-    assert [stand_in.say(kind) for kind in ("pause", "end_game", "start")] == [None] * 3
+def test_a_large_game_is_not_written_out_for_each_buzz_and_a_failed_call_still_loses_none(monkeypatch):
+    monkeypatch.setattr("buzzroom.engine.match.storing.LARGE_GAME_BYTES", 0)
+    hall, dumps, dump = Hall(20).start(), [], KeptGame._dump
+    hall.should_save = lambda step: step.must_save
+    hall.host.send("open")
+    hall.phones[0].tap("buzz")
+    hall.wait(ms=200)
+    hall.phones[1].tap("buzz")
+    monkeypatch.setattr(KeptGame, "_dump", lambda kept: dumps.append(1) or dump(kept))
+    for phone in hall.phones[2:]:
+        phone.tap("buzz")
+    assert not dumps
+    monkeypatch.setattr(Buzzer, "_rule", lambda game, *_: game.question.buzzes.clear() or 1 / 0)
+    hall.on_fault = lambda fault: None
+    assert hall.host.say("rule", right=True) == "game_fault"
+    hall.wait(s=1)
+    assert len(hall.host.game["order"]) == 20

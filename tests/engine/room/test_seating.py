@@ -1,75 +1,11 @@
 """More guests than seats: the queue, rotation, the cup, and the standings."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Literal
 
 import pytest
 
-from buzzroom.engine import Game, GameView, Message, Refusal
-from support.rooms import GAMES, Night
-
-
-class End(Message):
-    type: Literal["end"] = "end"
-    winners: list[str]
-
-
-@dataclass
-class Brief(Game):
-    """It ends when anyone says who has won. The others are placed by their seats, the last one best."""
-
-    name, title, min_players, max_players, web = "brief", "Brief", 3, 6, ("buzzroom.web", "none")
-    view_model, moves = GameView, (End,)
-
-    @classmethod
-    def start(cls, stage, settings):
-        if any(stage.name(player) == "Trouble" for player in stage.players):
-            raise Refusal("not_allowed", "No.")
-        return cls()
-
-    def move(self, stage, sender, move):
-        stage.finish(move.winners, {player: seat for seat, player in enumerate(stage.players)})
-
-    def view(self, stage, viewer):
-        return GameView()
-
-    def capacity(self):
-        return 6
-
-    @classmethod
-    def bot(cls, view, me, level, chance):
-        return None
-
-
-class Party(Night):
-    def __init__(self, guests, **settings):
-        super().__init__("brief", guests, games=GAMES | {"brief": Brief}, watchers=60, **settings)
-
-    seen = property(lambda self: self.host.room)
-
-    def seated(self):
-        return [player["id"] for player in self.seen["players"]]
-
-    def play(self, winners=slice(1)):
-        """One game. Returns its table."""
-        table = self.start().seated()
-        self.host.send("end", winners=table[winners])
-        return table
-
-    def play_cup(self):
-        tables = [self.play()]
-        while not self.seen["champions"]:
-            tables.append(self.play())
-        return tables
-
-    def restart(self):
-        self.crash()
-        self.players = [self.resume(guest) for guest in self.players]
-
-
-def ids(*numbers):
-    return [f"p{number}" for number in numbers]
+from support.party import Party, ids
+from support.rooms import Night
 
 
 def test_by_default_players_stay_and_a_free_seat_goes_to_whoever_has_waited_longest():
@@ -95,7 +31,7 @@ def test_in_rotation_the_winner_stays_and_everyone_else_plays_equally_often():
     for _ in range(13):
         announced = party.seen["up_next"]
         assert sorted(party.play()) == sorted(announced)
-    assert party.seen["standings"][0] == {"id": "p1", "games": 13, "wins": 13}
+    assert party.seen["standings"][0] == {"id": "p1", "place": 1, "games": 13, "wins": 13}
     assert [each["games"] for each in party.seen["standings"][1:]] == [5] * 13
 
 
@@ -109,7 +45,7 @@ def test_rotation_passes_over_the_benched_the_unwilling_and_the_gone():
     party.play(winners=slice(1, 2))
     party.by_id("p7").send("sit", seated=False)
     for gone in ("p8", "p3"):
-        party.by_id(gone).drop()
+        party.by_id(gone).send("leave")
     party.host.send("bench", id="p2")
     assert set(party.play()) == set(ids(9, 10, 11, 1, 4, 5))
     assert "p2" in party.play()
@@ -181,6 +117,7 @@ def test_a_cup_waits_for_nobody_takes_latecomers_in_and_fills_a_table_with_bots(
     party.host.send("end", winners=["p2"])
     party.by_id("p5").send("leave")
     party.by_id("p6").drop()
+    party.host.send("bench", id="p6")
     party.by_id("p2").send("sit", seated=False)
     party.start()
     assert [player["bot"] or player["id"] for player in party.seen["players"]] == ["p7", late.id, "normal"]
@@ -222,19 +159,19 @@ def test_standings_run_across_games_of_every_kind_and_outlast_a_restart_and_a_le
     party.restart()
     party.by_id("p3").send("leave")
     assert party.seen["standings"] == [
-        {"id": "p2", "games": 2, "wins": 2},
-        {"id": "p1", "games": 1, "wins": 0},
-        {"id": "p3", "games": 2, "wins": 0, "name": "Guest 2"},
+        {"id": "p2", "place": 1, "games": 2, "wins": 2},
+        {"id": "p1", "place": 2, "games": 1, "wins": 0},
+        {"id": "p3", "place": 3, "games": 2, "wins": 0, "name": "Guest 2"},
     ]
 
 
-def test_a_guests_record_follows_them_to_a_seat_that_they_are_given():
+def test_a_guest_who_fills_a_seat_keeps_their_id_and_their_record():
     party = Party(7, seating="rotate")
     party.play(winners=slice(1, 2))
     party.host.send("bench", id="p2")
     party.start().by_id("p7").send("leave")
     party.host.send("give_seat", seat="p7", to="p2")
-    assert party.seen["standings"][0] == {"id": "p7", "games": 1, "wins": 1}
+    assert party.seen["standings"][0] == {"id": "p2", "place": 1, "games": 1, "wins": 1}
 
 
 def test_caper_places_its_losers_by_the_cards_that_they_hold():
@@ -242,14 +179,19 @@ def test_caper_places_its_losers_by_the_cards_that_they_hold():
     night.flip().wait(ms=200)
     night.host.tap("grab")
     night.settle()
-    assert night.room.state.cup.scores == [{"p1": 0, "p2": -4, "p3": -5, "p4": -1}]
+    assert [(row["id"], row["place"], row["score"]) for row in night.host.room["result"]["players"]] == [
+        ("p1", 1, 0),
+        ("p4", 2, -1),
+        ("p2", 3, -4),
+        ("p3", 4, -5),
+    ]
 
 
 def test_a_cup_goes_on_when_its_host_and_the_whole_last_heat_have_gone():
     party = Party(8, seating="cup")
     for player in party.play():
         party.by_id(player).send("leave")
-    heir = party.by_id("p5")
+    heir = party.by_id(party.by_id("p5").room["host"])
     heir.send("start")
     assert [player["id"] for player in heir.room["players"]] == ids(5, 6, 7, 8)
 

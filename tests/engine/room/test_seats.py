@@ -1,5 +1,7 @@
 """Removing, handing over and standing in work as a host expects."""
 
+from dataclasses import replace
+
 import pytest
 from pydantic import ValidationError
 
@@ -86,14 +88,13 @@ def hosted_on_a_screen(**settings):
 
 
 def test_a_phone_takes_the_big_screens_controls_and_the_screen_keeps_the_room():
-    night, screen, ana, ben = hosted_on_a_screen(phone_host=True)
+    _, screen, ana, ben = hosted_on_a_screen(phone_host=True)
     assert [guest.say("take_controls") for guest in (ana, ben)] == [None, "not_allowed"]
     assert (ana.say("add_bot"), ana.say("remove", id=screen.id)) == (None, "not_allowed")
     screen.say("take_controls")
     assert ana.room["host"] == screen.id
     ben.say("take_controls")
-    ben.drop()
-    night.wait(s=20)
+    ben.say("leave")
     assert ana.room["host"] == screen.id
 
 
@@ -121,7 +122,8 @@ def test_a_password_survives_a_phones_keyboard(chosen, typed, code):
 
 def test_a_password_stored_by_the_first_release_still_opens():
     night = Night()
-    night.room.state.password_digest = night.room.state.salted("Open ")
+    evening = night.room.evening
+    night.room.evening = replace(evening, door=replace(evening.door, password=evening.door.salted("Open ")))
     assert refusal(night.join("Sam", password="Open ")) is None
 
 

@@ -18,6 +18,7 @@ def test_a_guest_hears_how_they_would_have_placed_and_the_game_is_as_without_the
     (night, (quick, slow, wrong)), (alone, _) = table_with_a_challenge(), table_with_a_challenge()
     for each in (night, alone):
         each.wait(ms=400)
+    slow.measure(least_us=200 * MS, median_us=200 * MS)
     race(quick, "grab", 300, seat="p1")
     race(wrong, "guard", 350, seat="p1")
     race(wrong, "grab", 390, seat="p1")
@@ -25,7 +26,8 @@ def test_a_guest_hears_how_they_would_have_placed_and_the_game_is_as_without_the
     for each in (night, alone):
         each.host.tap("grab", reaction_us=400 * MS)
         each.settle()
-    assert (night.journal, night.host.inbox) == (alone.journal, alone.host.inbox)
+    heard = [message for message in night.host.inbox if message["type"] != "links"]
+    assert (night.journal, heard) == (alone.journal, alone.host.inbox)
     night.wait(ms=200)
     race(slow, "guard", 550)
     placed = [guest.all("placed") for guest in (quick, slow, wrong)]

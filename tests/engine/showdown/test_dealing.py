@@ -6,10 +6,9 @@ import pytest
 
 from buzzroom.engine import Chance, Deck
 from buzzroom.engine.dealing import MARK_LENGTH, MOST_SEEN, draw_pile, with_seen
+from buzzroom.engine.evening.names import BOT_NAMES
 from buzzroom.engine.games.showdown.bot import PITCHES
 from buzzroom.engine.games.showdown.pile import Pile
-from buzzroom.engine.room.inputs import DeckFetched
-from buzzroom.engine.room.names import BOT_NAMES
 from buzzroom.engine.room.room import Room
 from support.rooms import Night, deck_of
 
@@ -24,8 +23,8 @@ def dealt(night):
 
 
 def with_upload(night, upload, kind, **fields):
+    night.uploads["ours"] = upload
     night.host.say(kind, **fields)
-    night.apply(DeckFetched(upload))
 
 
 def test_a_rooms_first_game_is_a_plain_sample_dealt_from_a_plain_shuffle():
@@ -44,11 +43,7 @@ def test_no_card_comes_again_while_the_room_has_unseen_ones():
 def test_a_stored_room_remembers_what_it_has_seen():
     night = Night("showdown", 4)
     dealt(night)
-    assert (
-        Room.load(night.config, night.room.save().snapshot).match.state.seen
-        == night.room.match.state.seen
-        != ""
-    )
+    assert Room.load(night.config, night.stored).match.state.seen == night.room.match.state.seen != ""
 
 
 def test_the_cards_seen_longest_ago_come_back_first():
@@ -70,7 +65,7 @@ def test_own_cards_are_half_of_those_dealt_while_they_last():
 def test_a_deck_that_lacks_a_kind_is_refused_alone_at_once_and_is_half_of_a_mix():
     night, own = Night("showdown", 4), Deck(challengers=CARDS[:30])
     with_upload(night, own, "use_deck", deck="ours")
-    assert (night.host.latest["error"]["code"], night.room.state.deck) == ("deck_too_small", None)
+    assert (night.host.latest["error"]["code"], night.room.evening.deck) == ("deck_too_small", None)
     with_upload(night, own, "use_deck", deck="ours", mixed=True)
     with_upload(night, own, "start")
     assert len(set(night.rules.table.in_sight(night.rules.round)) & set(CARDS)) == 6
@@ -80,7 +75,7 @@ def test_a_mixed_deck_that_is_too_small_alone_stays_mixed():
     night, own = Night("showdown", 4), deck_of(5, 5, 5)
     with_upload(night, own, "use_deck", deck="ours", mixed=True)
     with_upload(night, own, "use_deck", deck="ours")
-    assert (night.host.latest["error"]["code"], night.room.state.deck.mixed) == ("deck_too_small", True)
+    assert (night.host.latest["error"]["code"], night.room.evening.deck.mixed) == ("deck_too_small", True)
 
 
 def test_the_language_is_left_out_while_it_is_english():

@@ -138,7 +138,7 @@ def test_moves_out_of_place_are_refused_and_change_nothing():
     assert host.move("play", card=card) == "no_such_card"
     assert judge.move("play", card=judge.game["hand"]["challengers"][0]["id"]) == "not_your_turn"
     assert judge.move("pick", pair="pair1") == "wrong_step"
-    assert judge.move("advance", wait=judge.game["wait"]) == "not_allowed"
+    assert judge.move("advance", wait=judge.game["wait"]) == "not_host"
     assert [guest.move("redraw"), guest.move("write", text="Me")] == ["not_allowed"] * 2
     assert guest.say("tap", flip=0, action="grab") == "no_such_action"
     assert night.state() == before
@@ -239,7 +239,7 @@ def test_a_leavers_turn_as_judge_is_dropped_and_bots_keep_the_table_at_three(pla
     view = night.host.game
     assert (view["round"], len(view["contestants"])) == (players - 1, contestants)
     assert "p2" not in view["winners"]
-    assert len(night.host.room["players"]) == contestants + 1
+    assert len(night.host.room["result"]["seats"]) == contestants + 1
 
 
 def test_laps_and_a_cap_on_rounds():

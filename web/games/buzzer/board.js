@@ -6,6 +6,7 @@ import { badge, ranked, sideName, sideOf, tuneOf } from "./sides.js";
 
 const SECOND_MS = 1000;
 const PINNED_LEADERS = 4;
+const PLACES_ON_A_PHONE = 30;
 const CROWD = 13;
 const SHORT_NAME = 12;
 
@@ -13,8 +14,7 @@ const SHORT_NAME = 12;
  * @param {BuzzerTable} table @param {string} side @param {Sound | Tune} sound */
 function sounding(table, side, sound) {
   const { role, room, you } = table;
-  const isOurs =
-    role === "screen" || (room.host === you && !room.screens.length) || sideOf(table, you) === side;
+  const isOurs = role === "screen" || (room.host === you && !room.screens.length) || sideOf(table) === side;
   return () => isOurs && table.play(sound);
 }
 
@@ -53,8 +53,8 @@ export function spotlight(table) {
 }
 
 /** @param {Wire.BuzzerView} view */
-function idleHeadline({ live, asking, out, scores, question }) {
-  if (live && Object.keys(scores).every((side) => out.includes(side))) return "buzzer.allOut";
+function idleHeadline({ live, asking, out, sides, buzzed, question }) {
+  if (live && out.length && buzzed === sides) return "buzzer.allOut";
   if (live) return out.length ? "buzzer.openAgain" : "buzzer.open";
   if (asking) return "buzzer.interrupted";
   return question ? "buzzer.nobody" : "buzzer.ready";
@@ -80,24 +80,27 @@ function rulingSound(table) {
 }
 
 /** With `most`, it shows so many places, from about the one who answers. @param {BuzzerTable} table */
-export function buzzOrder(table, most = Infinity) {
+export function buzzOrder(table, most = PLACES_ON_A_PHONE) {
   const { h, t, view } = table;
-  const mine = sideOf(table, table.you);
+  const mine = sideOf(table);
   const from = Math.max(0, Math.min(view.out.length - 1, view.order.length - most));
   const shown = view.order.slice(from, from + most);
-  const more = view.order.length - from - shown.length;
+  // A brief view lists only the head of the line, and this guest's own place.
+  const own = /** @type {Wire.Place | undefined} */ (table.own?.buzz);
+  if (own && !shown.some(({ id }) => id === mine)) shown.push(own);
+  const more = view.buzzed - shown.length - from;
   return h(
     "section.buzzer-order",
     { tabindex: 0, "aria-label": t("buzzer.order") },
     h(
       "ol",
-      shown.map(({ id, by, behind_us }, index) => {
+      shown.map(({ id, by, behind_us, place }) => {
         const isOut = view.out.includes(id);
         const marks = [isOut && "out", id === mine && "mine", id === (view.answering ?? view.right) && "lit"];
         return h(
           "li",
           { key: id, class: marks.filter(Boolean).join(" ") },
-          h("b", from + index + 1),
+          h("b", place),
           badge(table, id),
           by !== id && h("bdi.name.soft", table.name(by)),
           h("span.buzzer-margin", isOut && `${t("buzzer.wrong")} `, margin(behind_us)),

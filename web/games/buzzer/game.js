@@ -2,7 +2,7 @@
 
 import { buzzOrder, scoreboard, spotlight } from "./board.js";
 import { controls, isEditing, scoreEditor } from "./console.js";
-import { ranked, sideName, sideOf, teamNumber } from "./sides.js";
+import { sideName, standingOf } from "./sides.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
@@ -23,8 +23,8 @@ let earlyAtMs = -Infinity;
 
 /** @param {BuzzerTable} table */
 export function render(table) {
-  const { h, role, room, you } = table;
-  const hosts = room.host === you;
+  const { h, role } = table;
+  const hosts = table.may("open");
   const editor = hosts && isEditing(table) && scoreEditor(table);
   // A replay, or a spectator's laptop, has as much room as a TV.
   if (role === "screen" || (role === "spectator" && !hosts && matchMedia(WIDE).matches))
@@ -43,46 +43,38 @@ export function render(table) {
  * @param {BuzzerTable} table */
 function hand(table) {
   const { h, t, view } = table;
-  const side = sideOf(table, table.you);
-  const standing = ranked(table).find((each) => each.side === side);
-  const state = handState(table, side);
+  const standing = standingOf(table);
+  const { side } = standing;
+  const state = handState(table, standing);
   function pressed() {
     if (view.live) return;
     earlyAtMs = performance.now();
     table.redraw();
   }
-  const label = t(`buzzer.hand.${state}`, { n: view.order.findIndex(({ id }) => id === side) + 1 });
+  const label = t(`buzzer.hand.${state}`, { n: standing.in_line ?? 0 });
   return [
     h("div.buzzers", { "data-state": state }, table.buzzer("buzz", { label, key: " ", pressed })),
-    standing &&
+    standing.rank > 0 &&
       h(
         "p.buzzer-standing",
         side !== table.you && `${sideName(table, side)} · `,
-        t("buzzer.points", { n: standing.points }),
+        t("buzzer.points", { n: standing.score }),
         " · ",
-        t("buzzer.place", { place: standing.place, of: Object.keys(view.scores).length }),
+        t("buzzer.place", { place: standing.rank, of: standing.of }),
       ),
   ];
 }
 
-/** @param {BuzzerTable} table @param {string} side */
-function handState({ view, redraw }, side) {
+/** @param {BuzzerTable} table @param {import("./sides.js").Standing} standing */
+function handState({ view, redraw }, { side, in_line, out }) {
   if (view.answering === side) return "answering";
-  if (view.line.includes(side)) return "lined";
-  if (view.asking && view.out.includes(side)) return "out";
+  if (in_line) return "lined";
+  if (view.asking && out) return "out";
   const earlyMs = earlyAtMs + (view.live ? LOCK_MS : EARLY_NOTE_MS) - performance.now();
   if (earlyMs <= 0) return view.live ? "open" : "shut";
   redraw(earlyMs);
   return "early";
 }
 
-/** @param {BuzzerTable} table */
-export const standings = (table) =>
-  ranked(table).flatMap(({ side, points }) =>
-    (table.view.teams[side] ?? [side]).map((id) => ({
-      id,
-      points,
-      team: teamNumber(side),
-      score: table.t("buzzer.points", { n: points }),
-    })),
-  );
+/** @param {Kit} kit @param {number} n */
+export const score = ({ t }, n) => t("buzzer.points", { n });

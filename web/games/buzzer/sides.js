@@ -24,9 +24,24 @@ const numberOf = (side) => Number(side.replace(/\D/g, ""));
 /** @param {string} side */
 export const teamNumber = (side) => (side.startsWith("team") ? numberOf(side) : undefined);
 
-/** @param {BuzzerTable} table @param {string} id */
-export const sideOf = ({ view }, id) =>
-  Object.keys(view.teams).find((side) => view.teams[side].includes(id)) ?? id;
+/** This guest's side. @param {BuzzerTable} table @returns {string} */
+export const sideOf = ({ view, own, you }) =>
+  /** @type {string | undefined} */ (own?.side) ??
+  Object.keys(view.teams).find((side) => view.teams[side].includes(you)) ??
+  you;
+
+/** @typedef {{side: string, score: number, rank: number, of: number, in_line?: number | null, out?: boolean}} Standing */
+
+/** How this guest's side stands. A brief view says so, and a whole one has the lists to tell.
+ * @param {BuzzerTable} table @returns {Standing} */
+export function standingOf(table) {
+  const { view, own } = table;
+  const side = sideOf(table);
+  if (own) return { side, score: 0, rank: 0, of: view.sides, ...own };
+  const { points = 0, place = 0 } = ranked(table).find((each) => each.side === side) ?? {};
+  const in_line = view.line.includes(side) ? view.line.indexOf(side) + 2 : null;
+  return { side, score: points, rank: place, of: view.sides, in_line, out: view.out.includes(side) };
+}
 
 /** @param {BuzzerTable} table @param {string} side */
 export const sideName = ({ t, name }, side) =>
@@ -38,11 +53,11 @@ export const badge = (table, side) => (teamNumber(side) ? table.team(numberOf(si
 /** Best first, and a tie shares its place. @param {BuzzerTable} table */
 export function ranked({ view }) {
   const sorted = Object.entries(view.scores).sort(([, one], [, other]) => other - one);
-  return sorted.map(([side, points]) => ({
-    side,
-    points,
-    place: sorted.findIndex(([, each]) => each === points) + 1,
-  }));
+  let place = 0;
+  return sorted.map(([side, points], index) => {
+    if (points !== sorted[index - 1]?.[1]) place = index + 1;
+    return { side, points, place };
+  });
 }
 
 /** Teams count down from the last tune, and players up from the first. @param {string} side @returns {Tune} */

@@ -179,11 +179,5 @@ function flipButton(table) {
   );
 }
 
-/** @param {CaperTable} table */
-export function standings({ t, view }) {
-  const left = (/** @type {Wire.CaperSeat} */ { id, deck, pile }) =>
-    view.winners.includes(id) ? 0 : deck + pile;
-  return [...view.seats]
-    .sort((one, other) => left(one) - left(other))
-    .map((seat) => ({ id: seat.id, score: t("caper.cards", { n: left(seat) }) }));
-}
+/** A score is the cards that a player has left, counted below zero. @param {Kit} kit @param {number} points */
+export const score = ({ t }, points) => t("caper.cards", { n: Math.abs(points) });

@@ -116,9 +116,9 @@ function keepers(table) {
 }
 
 /** @param {ShowdownTable} table */
-function moveOn({ h, t, view, you, room, send }) {
+function moveOn({ h, t, view, you, room, send, may }) {
   const { step, round, wait } = view;
-  const hosting = room.host === you;
+  const hosting = may("advance");
   if ((!hosting && view.judge !== you) || view.winners.length) return null;
   /** @param {string} key @param {boolean} all */
   const advance = (key, all, primary = false) =>
@@ -183,8 +183,5 @@ function company(table) {
   return h("div.players", table.paged(list));
 }
 
-/** @param {ShowdownTable} table */
-export const standings = ({ t, view }) =>
-  Object.entries(view.trophies)
-    .sort(([, one], [, other]) => other - one)
-    .map(([id, n]) => ({ id, score: t("showdown.trophies", { n }) }));
+/** @param {Kit} kit @param {number} n */
+export const score = ({ t }, n) => t("showdown.trophies", { n });

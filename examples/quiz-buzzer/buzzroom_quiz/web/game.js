@@ -7,10 +7,10 @@
 
 /** @param {QuizTable} table */
 export function render(table) {
-  const { h, room, you } = table;
+  const { h, view, may } = table;
   return [
     h("h2", { "aria-live": "polite" }, headline(table)),
-    room.host === you && h("div.row", hostButtons(table)),
+    may(view.answering ? "score" : "open") && h("div.row", hostButtons(table)),
     table.buzzer("buzz", { label: "Buzz", key: " " }),
     table.photoFinish(),
     h(
