@@ -105,11 +105,13 @@ def _invite(settings: "ServerSettings", port: int) -> None:
         logging.getLogger(__name__).info("Serving at %s", best)
         return
     qr = io.StringIO()
-    segno.make(best, micro=False).terminal(qr, compact=True, border=2)
+    segno.make(best, micro=False).terminal(qr, compact=True, border=4)
+    # It is drawn in the text's colour, so on a white terminal it would be inverted.
+    picture = "\n".join(typer.style(line, "bright_white", "black") for line in qr.getvalue().splitlines())
     # An old console has no block characters, and the address alone will do there.
     with suppress(UnicodeEncodeError):
         qr.getvalue().encode(sys.stdout.encoding)
-        print(f"\n{qr.getvalue()}")
+        typer.echo(f"\n{picture}\n")
     print(f"Buzzroom is at {best}")
     if others:
         print(f"If phones cannot reach that, try {' or '.join(others)}")

@@ -8,6 +8,7 @@ from buzzroom.client.client import Client, connect
 from buzzroom.client.refused import Refused
 from buzzroom.client.rooms import NewRoom, create_room
 from buzzroom.engine.games.buzzer.messages import (
+    AddPoints,
     Adjust,
     BuzzerView,
     Close,
@@ -74,6 +75,7 @@ from buzzroom.engine.messages.requests import (
 
 __all__ = [
     "AddBot",
+    "AddPoints",
     "Adjust",
     "Advance",
     "Arrange",

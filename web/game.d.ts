@@ -109,8 +109,10 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   /**
    * On a big screen, shows the list's children a page at a time if they do not fit. They fit in the height
    * `--most`, if that is set around it, or in what is left of a flex column of class `fills`.
+   * A child with `data-heading` is on every page, and while one has `data-follow` its page stays up.
+   * With `withinMs`, all pages are shown in so long.
    */
-  paged(list: Sketch): Child;
+  paged(list: Sketch, withinMs?: number): Child;
   play(sound: Sound | Tune): void;
   /** Draws again, at once or after a delay. A new message always does. */
   redraw(delayMs?: number): void;
@@ -152,8 +154,23 @@ interface GameModule {
   /** Why the game ended as it did, if that needs saying. It goes under the results' headline. */
   ending?(table: Table): Child;
   /** One try of the practice race, picked by `chance` in [0, 1). Its cue shows only when `shown`.
-   * The first try has a `chance` of 0. With an empty `action`, the right thing is not to press. */
-  warmUp?(kit: Kit, chance: number, shown: boolean): { content: Child; action: string };
+   * The first try has a `chance` of 0, and `step` counts the tries that have gone well. */
+  warmUp?(kit: Kit, chance: number, shown: boolean, step: number): Drill;
   /** What up to three keys or gamepad buttons of a seat do: tap an action, or send `{type: move, flip}`. */
   keyboard?: { label: string; tap?: string; move?: string }[];
+}
+
+/** One try of a practice race. */
+interface Drill {
+  content: Child;
+  /** If it is empty, the right thing is not to press. */
+  action: string;
+  /** The instruction, which stays up during the try. */
+  text?: string;
+  /** Said after a mistake, and after rightly not pressing. */
+  why?: string;
+  /** The lesson goes on after this try. */
+  more?: boolean;
+  /** It takes thought, so its time does not count towards a handicap. */
+  isTricky?: boolean;
 }

@@ -8,7 +8,7 @@ import { showHome } from "./pages/home.js";
 import { arrive } from "./pages/join.js";
 import { State } from "./state.js";
 import { DoubleTaps } from "./ui/double-taps.js";
-import { pressShortcut } from "./ui/keys.js";
+import { dropFocus, Shortcuts } from "./ui/keys.js";
 import { LANGUAGES, Words } from "./ui/words.js";
 
 const RELOAD_MS = 3000;
@@ -38,7 +38,9 @@ function listen(state) {
     for (const type of types.split(" ")) addEventListener(type, listener);
   }
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => state.frames.catchUp(), true);
-  addEventListener("keydown", pressShortcut);
+  const shortcuts = new Shortcuts();
+  addEventListener("keydown", (event) => shortcuts.press(event));
+  addEventListener("click", dropFocus);
   addEventListener("keydown", (event) => pressSeatKey(state, event));
   const gamepads = new Gamepads((press) => pressPad(state, press));
   on("gamepadconnected", () => gamepads.watch());

@@ -5,6 +5,11 @@ declare namespace Wire {
     type: "add_bot";
     level?: "easy" | "normal" | "hard";
   }
+  interface AddPoints {
+    type: "add_points";
+    id: string;
+    points: number;
+  }
   interface Adjust {
     type: "adjust";
     worth?: number | null;
@@ -86,6 +91,7 @@ declare namespace Wire {
     left_ms: number | null;
     award: Award | null;
     can_undo: boolean;
+    undoes: "open" | "close" | "right" | "wrong" | "set_score" | null;
   }
   interface CaperCard {
     kind: "grab" | "guard" | "switcheroo";

@@ -59,7 +59,7 @@ async def test_a_quiz_run_from_a_phone(party: Party) -> None:
 
     await host.press("Wrong", "Worth more")
     await ben.sees("[data-state=out]")
-    await host.press("Right", "Undo", "Right", "Scores")
+    await host.press("Right", "Undo “Right”", "Right", "Scores")
     await host.page.get_by_role("spinbutton", name="Ben").fill("-3")
     await host.page.keyboard.press("Enter")
     await until(lambda: host.view["scores"] == {ana.id: 2, ben.id: -3})

@@ -93,7 +93,7 @@ async def test_keys_gamepads_and_usb_buzzers_play_both_games(party: Party) -> No
     await start(tv)
     await tv.press("Open the buzzers")
     await tv.sees("[data-step=open]")
-    for press in ("2, 0", "2, 5", "0, 3"):
+    for press in ("2, 6", "2, 5", "0, 3"):
         await tv.page.evaluate(f"pressPad({press})")
     await tv.page.keyboard.press("q")
     await until(lambda: len(tv.view["order"]) == 3)

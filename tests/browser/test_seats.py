@@ -108,6 +108,21 @@ async def test_a_hidden_code_is_nowhere_on_screen_even_after_a_reload(party: Par
     await tv.reads("Back to your room")
 
 
+async def test_a_hidden_code_stays_hidden_in_the_invitation_and_on_the_way_out(party: Party) -> None:
+    tv = await party.host("caper")
+    await tv.press("Settings")
+    await tv.page.get_by_label("Hide the code").click()
+    await expect(tv.page.get_by_label("Password")).to_have_attribute("type", "password")
+    await tv.press("Close", "Menu", "Invite")
+    await tv.reads("Copy link")
+    assert party.code not in await tv.page.inner_text("body")
+    await tv.press("Show the code")
+    await tv.reads(party.code)
+    await tv.press("Close", "Menu", "Leave the room", "Leave the room")
+    await tv.sees(".home")
+    assert party.code not in tv.page.url + await tv.page.inner_text("body")
+
+
 async def test_back_to_room_outlasts_a_refusal_elsewhere_and_not_the_room(party: Party) -> None:
     party.expected_errors.append("404")
     ana = await party.host("caper", name="Ana")

@@ -4,18 +4,22 @@ import pytest
 from browser.party import PHONE, TV, Guest, Party, until
 from playwright.async_api import expect
 
+from buzzroom.engine.games.caper.cards import Face
+from buzzroom.engine.games.caper.table import challenge
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def practise(guest: Guest, *, after_ms: int, key: str | None) -> None:
-    """Waits on the held clock for the other card to turn. The key None is that of the guest's own card."""
+    """Waits on the held clock for the other card to turn. None is the own card's key, and "" no key."""
     clock, faces = guest.page.clock, guest.page.locator(".caper-drill text")
     await clock.run_for(50)
-    while await faces.count() < 2:
+    while not await guest.page.locator("[data-shown=true]").count():
         await clock.run_for(100)
     await clock.run_for(after_ms)
     if key != "":
-        await guest.page.keyboard.press(key or ("a" if await faces.first.text_content() == "Grab" else "l"))
+        grabs = await faces.first.text_content() == "Grab"
+        await guest.page.keyboard.press("a" if grabs == (key is None) else "l")
     await clock.run_for(50)
 
 
@@ -29,14 +33,33 @@ async def test_the_first_game_opens_with_pictures_a_practice_race_and_a_countdow
     await ana.page.clock.run_for(50)
     await ana.press("Try a practice race")
     await practise(ana, after_ms=200, key=None)
-    await ana.reads("No match, no race!")
+    await ana.reads("Twins don't race")
     await practise(ana, after_ms=2000, key="")
     await ana.reads("Well done for waiting")
-    assert not ana.sent("got_it")
+    await ana.reads("A hand and a shield of one colour?")
     await practise(ana, after_ms=200, key=None)
+    await ana.reads("A Switcheroo is up!")
+    await practise(ana, after_ms=200, key=None)
+    await ana.reads("With a Switcheroo, it had to be")
+    assert not ana.sent("got_it")
+    await practise(ana, after_ms=200, key="other")
+    await ana.sees(".toast:has-text('Well done')")
     await until(lambda: tv.room["phase"] == "playing")
     assert 3000 in [m["lesson"]["starts_in_ms"] for m in tv.heard if m.get("lesson")]
     assert len(ana.sent("warm_up")) == 1
+
+
+async def test_every_practice_table_wants_what_the_rules_want(party: Party) -> None:
+    guest = await party.device()
+    await guest.page.goto(party.url())
+    drills = await guest.page.evaluate("""async () => {
+        const { drillTable } = await import("./static/games/caper/drill.js");
+        return [0, 1, 2, 3].flatMap((step) => [...Array(64).keys()].map((n) => drillTable(n / 64, step)));
+    }""")
+    assert {drill["lesson"] for drill in drills} == {"twins", "colours", "match", "swapped"}
+    for drill in drills:
+        tops = {f"p{n}": Face(card["kind"], card["colour"]) for n, card in enumerate(drill["cards"])}
+        assert challenge(tops).get("p0", "") == drill["action"], drill
 
 
 async def test_against_bots_the_lesson_comes_once_to_a_browser_and_help_makes_them_wait(party: Party) -> None:

@@ -11,11 +11,16 @@ test("making a session opens no socket, sets no timer and stores nothing", () =>
 
 test("a dropped socket is replaced at once, and resumes with the token", () => {
   const { device, session } = seated();
-  assert.deepEqual(device.socket.sent[0], { type: "join", name: "Ana", heartbeat: true });
+  assert.deepEqual(device.socket.sent[0], { type: "join", name: "Ana", heartbeat: true, brief: true });
   device.socket.drop();
   assert.equal(session.link, "connecting");
   admit(device);
-  assert.deepEqual(device.sockets[1].sent[0], { type: "join", token: "secret", heartbeat: true });
+  assert.deepEqual(device.sockets[1].sent[0], {
+    type: "join",
+    token: "secret",
+    heartbeat: true,
+    brief: true,
+  });
   assert.equal(session.link, "online");
 });
 

@@ -19,7 +19,7 @@ export const nodesPanel = (state, { nodes, silent }) =>
         node.name,
         [
           node.name,
-          badge(node.state),
+          badge(state.trouble ? "unknown" : node.state),
           node.rooms,
           node.connections,
           duration(node.uptime_s),

@@ -19,7 +19,7 @@ export function roomsPanel(state) {
   return h(
     "section.panel.stack.rooms",
     h("h2", "Rooms"),
-    field("Find a code", { type: "search", maxlength: 8, oninput, ...AS_TYPED }),
+    field("Find a code", { type: "search", maxlength: 1000, oninput, ...AS_TYPED }),
     list.rooms.length
       ? table(
           "Rooms",

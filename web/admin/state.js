@@ -1,9 +1,11 @@
 // All that the console knows, and how it keeps that up to date.
 
+import { codeIn } from "../device/history.js";
 import { Refusal } from "../net/api.js";
 import { call } from "./api.js";
 
 export const PAGE_ROOMS = 25;
+const LONGEST_CODE = 8;
 const SAVED_KEY = "buzzroom-admin-key";
 
 export class ConsoleState {
@@ -28,7 +30,7 @@ export class ConsoleState {
 
   /** @param {string} key Empty signs out. */
   useKey(key) {
-    Object.assign(this, { key, cluster: null, trouble: "" });
+    Object.assign(this, { key, cluster: null, trouble: "", prefix: "", offset: 0 });
     sessionStorage.removeItem(SAVED_KEY);
     this.display.closeDialog();
     return this.refresh();
@@ -36,7 +38,7 @@ export class ConsoleState {
 
   /** @param {string} prefix @param {number} offset */
   showRooms(prefix, offset) {
-    Object.assign(this, { prefix, offset });
+    Object.assign(this, { prefix: codeIn(prefix).slice(0, LONGEST_CODE), offset });
     return this.refresh();
   }
 

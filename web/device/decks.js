@@ -18,6 +18,11 @@ export function keptDecks(storage) {
   }
 }
 
+/** @param {LocalStore} storage @param {string} id */
+export function forgetDeck(storage, id) {
+  storage.set("decks", JSON.stringify(keptDecks(storage).filter((each) => each.id !== id)));
+}
+
 /** @param {LocalStore} storage @param {KeptDeck} deck */
 export function keepDeck(storage, deck) {
   if (JSON.stringify([deck]).length > MOST_CHARACTERS) return;

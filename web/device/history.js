@@ -3,6 +3,13 @@
 /** @param {string} code @param {string} slot */
 export const roomUrl = (code, slot) => `?room=${code}${slot === "screen" ? "&screen" : ""}`;
 
+// A code has no vowels, so no word of a sentence looks like one.
+const CODE_AS_A_WORD = /\b[B-DF-HJKMNPR-TV-XZ]{4,8}\b/i;
+
+/** The code in a join link, or in a whole message that holds one. @param {string} typed */
+export const codeIn = (typed) =>
+  /[?&]room=([\w-]+)/i.exec(typed)?.[1] ?? CODE_AS_A_WORD.exec(typed)?.[0] ?? typed;
+
 export class PageHistory {
   constructor() {
     /** Whether the present entry was added for something that opened over the page. */
@@ -13,7 +20,8 @@ export class PageHistory {
   get room() {
     const query = new URLSearchParams(history.state?.search ?? location.search);
     return {
-      code: query.get("room"),
+      // A chat leaves the end of a sentence on a link.
+      code: query.get("room")?.replace(/[^\w]+$/, ""),
       slot: /** @type {"phone" | "screen"} */ (query.has("screen") ? "screen" : "phone"),
     };
   }
@@ -29,6 +37,12 @@ export class PageHistory {
     const search = roomUrl(code, slot);
     if (location.search === (isHidden ? "" : search)) return;
     history.replaceState({ isOnTop: this.isOnTop, search }, "", isHidden ? "./" : search);
+  }
+
+  /** Neither this entry nor the next page remembers the room, whose code may be hidden. */
+  goHome() {
+    history.replaceState(null, "", "./");
+    location.reload();
   }
 
   /** Something is open, so Back needs an entry to come back from. */

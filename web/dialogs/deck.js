@@ -1,8 +1,8 @@
 // The host's dialog for decks: upload or paste one, see what was understood, play it, export it.
 
-import { keepDeck, keptDecks } from "../device/decks.js";
+import { forgetDeck, keepDeck, keptDecks } from "../device/decks.js";
 import { download, request } from "../net/api.js";
-import { button, choice, form } from "../ui/controls.js";
+import { button, choice, form, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /**
@@ -115,15 +115,28 @@ function inUse({ t, room: { deck }, send }) {
 }
 
 /** @param {State} state @param {Read} read */
-function remembered({ t, device, room }, read) {
+function remembered({ t, device, display, room }, read) {
   const decks = keptDecks(device.storage).filter(({ id }) => id !== room.deck?.id);
   /** @param {KeptDeck} kept */
-  function again({ name, deck }) {
+  function again({ id, name, deck }) {
     const first = deck.challengers[0] ?? deck.twists[0] ?? deck.contests[0];
     const label = name || `${[...first].slice(0, 24).join("")}…`;
-    return button(label, () => read(new Blob([JSON.stringify(deck)]), name), { icon: "cards" });
+    const cards = KINDS.reduce((sum, kind) => sum + deck[kind].length, 0);
+    const isTwin = decks.some((other) => other.id !== id && other.name === name);
+    function forget() {
+      forgetDeck(device.storage, id);
+      display.redraw();
+    }
+    return h(
+      "div.row",
+      { key: id },
+      button(isTwin ? `${label} (${cards})` : label, () => read(new Blob([JSON.stringify(deck)]), name), {
+        icon: "cards",
+      }),
+      iconButton("close", t("deck.forget", { name: label }), forget),
+    );
   }
-  return decks.length > 0 && h("div.row", h("span.row-label", t("deck.kept")), decks.map(again));
+  return decks.length > 0 && [h("h3", t("deck.kept")), decks.map(again), h("p.soft", t("deck.kept.note"))];
 }
 
 /** @param {State} state @param {Upload} upload */

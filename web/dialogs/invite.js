@@ -1,7 +1,7 @@
 // How guests get in: the QR code, the address and the room code, and help when no phone arrives.
 
 import { icon } from "../ui/art.js";
-import { choice } from "../ui/controls.js";
+import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { shareButtons } from "./share.js";
 
@@ -14,11 +14,31 @@ const TIPS = ["wifi", "guest", "firewall", "vpn", "hotspot"];
 /** @param {string} address */
 export const readable = (address) => address.replace(/^https?:\/\/|\/$/g, "");
 
+/** A hidden code stays hidden until it is asked for, since the link can be copied without it.
+ * @param {State} state */
+export function openInvitation(state) {
+  const { t, display } = state;
+  let isRevealed = false;
+  function reveal() {
+    isRevealed = true;
+    display.redraw();
+  }
+  display.openDialog(t("menu.invite"), () =>
+    state.room.hide_code && !isRevealed
+      ? [shareButtons(state, addressOf(state)), button(t("invite.reveal"), reveal, { icon: "lock" })]
+      : invitation(state, true),
+  );
+}
+
+/** @param {State} state */
+const addressOf = ({ server, invitation }) =>
+  server.addresses[invitation.address] ?? new URL(".", location.href).href;
+
 /** @param {State} state @param {boolean} [asked] Someone opened it on purpose, so a hidden code shows. */
 export function invitation(state, asked = false) {
   const { t, room, server, session } = state;
   if (room.hide_code && !asked) return h("div.invite", icon("lock"), h("p", t("invite.hidden")));
-  const address = server.addresses[state.invitation.address] ?? new URL(".", location.href).href;
+  const address = addressOf(state);
   const stuck = !asked && server.local && nobodyCame(state);
   return h(
     "div.invite",

@@ -6,7 +6,7 @@ import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
 import { confirmFirst } from "./confirm.js";
 import { openHelp } from "./help.js";
-import { invitation, readable } from "./invite.js";
+import { openInvitation, readable } from "./invite.js";
 import { canReact, openReactions } from "./reactions.js";
 import { hasEndedGames, openResults } from "./results.js";
 import { controlsButton, openSeats, seatButton } from "./seats.js";
@@ -24,10 +24,6 @@ export function openMenu(state) {
     display.closeDialog();
   }
   const end = () => sendAndClose({ type: "end_game" });
-  function leave() {
-    session.leave();
-    location.assign("./");
-  }
   display.openDialog(t("menu"), () => {
     const { phase, paused } = state.room;
     return [
@@ -50,13 +46,14 @@ export function openMenu(state) {
       session.may("reclaim") &&
         !state.room.ask &&
         button(t("reclaim.knock"), () => sendAndClose({ type: "reclaim" }), { icon: "crown" }),
-      button(t("menu.invite"), () => display.openDialog(t("menu.invite"), () => invitation(state, true)), {
-        icon: "phone",
-      }),
+      button(t("menu.invite"), () => openInvitation(state), { icon: "phone" }),
       canReact(state) && button(t("react"), () => openReactions(state), { icon: "smile" }),
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
       session.role === "screen" && fullScreenButton(state),
-      hasEndedGames(state.room) && button(t("menu.results"), () => openResults(state), { icon: "play" }),
+      // The screen that deals would go on dealing behind a replay.
+      hasEndedGames(state.room) &&
+        !(phase === "playing" && state.room.tv === session.you) &&
+        button(t("menu.results"), () => openResults(state), { icon: "play" }),
       standingsButton(state),
       controlsButton(state),
       seatButton(state),
@@ -64,10 +61,19 @@ export function openMenu(state) {
         session.may("sit") &&
         !isCrowded(state.room) &&
         button(t("join.watch"), () => sendAndClose({ type: "sit", seated: false })),
-      button(t("menu.leave"), () => confirmFirst(state, "menu.leave", leave), { icon: "leave" }),
+      leaveButton(state),
       languageChoice(state),
     ];
   });
+}
+
+/** @param {State} state */
+export function leaveButton(state) {
+  function leave() {
+    state.session.leave();
+    state.history.goHome();
+  }
+  return button(state.t("menu.leave"), () => confirmFirst(state, "menu.leave", leave), { icon: "leave" });
 }
 
 /** @param {State} state */

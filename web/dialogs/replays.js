@@ -6,7 +6,7 @@ import { withPhoto } from "../net/session.js";
 /**
  * @typedef {import("../state.js").State} State
  * @typedef {{room: Wire.RoomView, view: Wire.GameView, verdict: Wire.Verdict | null}} Moment
- * @typedef {{moments: Moment[], names: Map<string, string>, index: number}} Replay
+ * @typedef {{moments: Moment[], names: Map<string, string>, index: number, nextAtMs: number | null}} Replay
  */
 
 /** @param {Wire.RoomView} room @param {number} number */
@@ -36,6 +36,6 @@ export async function openReplay(state, number) {
       verdict = null;
     }
   }
-  state.replay = moments.length ? { moments, names, index: 0 } : null;
+  state.replay = moments.length ? { moments, names, index: 0, nextAtMs: null } : null;
   display.closeDialog();
 }

@@ -8,6 +8,7 @@ import { seatingChoice } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const SMALL_TABLE = 100;
 const TIMINGS = ["friendly", "strict", "arrival"];
 
 /** @param {string} name */
@@ -52,13 +53,16 @@ function gameSettings(state) {
     Object.entries(game?.settings ?? info.settings)
       .filter(([name]) => !(room.settings.apart && name in info.when_apart))
       .map(([name, values]) => setting(name, `${room.game}.${name}`, values)),
-    seatingChoice(state, () => openSettings(state)),
-    choice(
-      t("deck.language"),
-      Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
-      room.settings.language ?? "en",
-      (language) => send({ type: "configure", settings: { language } }),
-    ),
+    // A game that seats a hall needs no turns, unless they have been chosen for another game.
+    (info.max_players <= SMALL_TABLE || ["rotate", "cup"].includes(`${room.settings.seating}`)) &&
+      seatingChoice(state, () => openSettings(state)),
+    (info.decks || info.bots) &&
+      choice(
+        t("deck.language"),
+        Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
+        room.settings.language ?? "en",
+        (language) => send({ type: "configure", settings: { language } }),
+      ),
     info.races && [
       setting("timing", "timing", TIMINGS),
       h("p.soft", t(`timing.${room.settings.timing}.note`)),
@@ -73,7 +77,7 @@ function gameSettings(state) {
       toggle(t("settings.phoneHost"), !!room.settings.phone_host, (isOn) =>
         send({ type: "configure", settings: { phone_host: isOn && "ask" } }),
       ),
-    h("p.soft", t("lobby.minutes", { n: room.minutes })),
+    room.host_plays !== false && h("p.soft", t("lobby.minutes", { n: room.minutes })),
     h("hr"),
   ];
 }
@@ -103,6 +107,7 @@ const door = ({ t, room, send }) => [
         ({ password }) => send({ type: "door", password }),
         field(t("join.password"), {
           name: "password",
+          type: room.hide_code ? "password" : "text",
           required: true,
           maxlength: 128,
           ...AS_TYPED,

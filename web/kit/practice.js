@@ -23,16 +23,20 @@ export class Practice {
     this.state = state;
     this.won = won;
     this.attempt = newTry(0);
-    this.wanted = "";
-    this.feedback = state.words.optional(`${state.room.game}.warmUp`) ?? state.t("warmUp.intro");
+    this.step = 0;
+    /** @type {Partial<Drill>} */
+    this.drill = {};
+    this.feedback = "";
   }
 
   draw() {
     const { state } = this;
     const { t, display } = state;
     const now = performance.now();
-    if (!this.wanted && now >= this.attempt.shownMs + HOLD_MS)
-      this.next(t("warmUp.held"), 1 - Math.random() / 2);
+    if (!this.drill.action && now >= this.attempt.shownMs + HOLD_MS) {
+      this.step++;
+      this.next(`${t("warmUp.held")} ${this.drill.why ?? ""}`, 1 - Math.random() / 2);
+    }
     const { attempt } = this;
     const shown = now >= attempt.dueMs;
     if (!shown) display.redraw(attempt.dueMs - now);
@@ -42,29 +46,38 @@ export class Practice {
     }
     /** @type {Kit} */
     const kit = { h, t, buzzer: (action, look) => buzzer(state, action, look, this.press.bind(this)) };
-    const drill = state.game?.warmUp?.(kit, attempt.chance, shown);
-    this.wanted = drill?.action ?? "";
-    if (shown && !this.wanted) display.redraw(attempt.shownMs + HOLD_MS - now);
+    this.drill = state.game?.warmUp?.(kit, attempt.chance, shown, this.step) ?? {};
+    const { action, text, content } = this.drill;
+    if (shown && !action) display.redraw(attempt.shownMs + HOLD_MS - now);
     return h(
       "div.warm-up",
       { class: scopeOf(state.room.game) },
-      h("p", { role: "status" }, this.feedback),
-      drill?.content,
+      h(
+        "p",
+        { role: "status" },
+        text ?? state.words.optional(`${state.room.game}.warmUp`) ?? t("warmUp.intro"),
+      ),
+      content,
+      h("p.feedback", { role: "status" }, this.feedback),
     );
   }
 
   /** @param {string} action @param {number} atMs */
   press(action, atMs) {
-    const { t, words, speaker, send } = this.state;
+    const { t, words, speaker, send, display } = this.state;
+    const { action: wanted, why, more, isTricky } = this.drill;
     const reaction_us = Math.round((atMs - this.attempt.shownMs) * 1000);
     // A mistake is tried again as it was, so that its lesson can be used.
     if (reaction_us < QUICKEST_US) return this.next(t("warmUp.early"));
-    if (action !== this.wanted) return this.next(t(this.wanted ? "warmUp.wrong" : "warmUp.noRace"));
+    if (action !== wanted) return this.next(why ?? t(wanted ? "warmUp.wrong" : "warmUp.noRace"));
     if (reaction_us > SLOWEST_US) return this.next(t("warmUp.slow"));
-    if (this.state.session.may("warm_up")) send({ type: "warm_up", reaction_us });
+    if (!isTricky && this.state.session.may("warm_up")) send({ type: "warm_up", reaction_us });
     speaker.play("win");
+    this.step++;
     this.next(t("warmUp.time", { time: words.milliseconds(reaction_us) }), Math.random());
-    this.won?.();
+    if (more || !this.won) return;
+    display.notify(this.feedback);
+    this.won();
   }
 
   /** @param {string} feedback */

@@ -24,7 +24,8 @@ export function raceAlong(state, seat) {
 function placing({ t, words, session: { placed }, room }) {
   if (!placed) return words.optional(`${room.game}.along`) ?? t("along");
   const { foul, place, margin_us, score_us } = placed;
-  if (foul) return t(foul === "too_late" ? "along.late" : "along.foul");
+  if (foul === "too_late") return t("along.late");
+  if (foul) return `${t("along.foul")} ${words.optional(`${room.game}.along.${foul}`) ?? ""}`;
   const times = { time: words.milliseconds(score_us), by: words.milliseconds(Math.abs(margin_us ?? 0)) };
   if (place === 1) return t(margin_us === null ? "along.only" : "along.first", times);
   return t("along.behind", { place: place ?? "", ...times });

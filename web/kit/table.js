@@ -35,7 +35,7 @@ export function stillTable(state, roster, view, verdict) {
     photoFinish: () => photoFinish(words, room, verdict, name),
     raceAlong: () => null,
     draft: () => ({ value: "", field: {}, set() {} }),
-    paged: (list) => paged(t, list),
+    paged: (list, withinMs) => paged(t, list, withinMs),
     send() {},
     sendDraft() {},
     play() {},

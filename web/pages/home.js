@@ -1,6 +1,6 @@
 // The front page: join a room by its code, or host one.
 
-import { roomUrl } from "../device/history.js";
+import { codeIn, roomUrl } from "../device/history.js";
 import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
 import { createRoom, findRoom, findTable } from "../net/api.js";
@@ -14,9 +14,6 @@ import { arrive, enter, nameField } from "./join.js";
 
 const BOTS_TO_TRY = 2;
 const MAX_PASTED_LENGTH = 1000;
-
-/** The code in a join link, or in a whole message that holds one. @param {string} typed */
-const codeIn = (typed) => /[?&]room=([\w-]+)/i.exec(typed)?.[1] ?? typed;
 
 /** @param {State} state */
 export function showHome(state) {

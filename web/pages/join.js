@@ -1,5 +1,6 @@
 // The way into a room, and the way back when a room turns someone out.
 
+import { roomUrl } from "../device/history.js";
 import { languageChoice } from "../dialogs/menu.js";
 import { cover } from "../kit/frames.js";
 import { findRoom } from "../net/api.js";
@@ -113,6 +114,7 @@ function showDoor(state, { code, game, has_password, locked }, slot) {
           h("button.button.primary", t("join.play")),
           slot === "phone" && h("button.link", { value: "watch" }, t("join.watch")),
         ),
+        slot === "phone" && h("a.link.on-large", { href: roomUrl(code, "screen") }, t("join.screen")),
       ),
       h("footer", languageChoice(state)),
     ),
@@ -133,7 +135,7 @@ function showEnd({ display, t }, why, retry, otherWays) {
         h("h1.reason", { tabindex: -1, mount: (heading) => heading.focus() }, why),
         retry && button(retry, () => location.reload(), { class: "primary" }),
         otherWays,
-        h("a.button", { href: "./" }, t("home")),
+        h("a.button", { href: "./", onclick: () => history.replaceState(null, "") }, t("home")),
       ),
     ),
   );

@@ -50,7 +50,8 @@ function gameCard(state) {
   const { t, words, room, info, session, send } = state;
   const poor = room.players.filter(({ id }) => session.grades[id] === "poor").map(({ name }) => name);
   const facts = [
-    t("lobby.minutes", { n: room.minutes }),
+    // A game that its host runs lasts as long as they like.
+    room.host_plays !== false && t("lobby.minutes", { n: room.minutes }),
     info.races && !room.room_clock && t(room.tv ? "lobby.onTv" : "lobby.onPhones"),
     info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
   ];

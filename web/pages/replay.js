@@ -7,6 +7,10 @@ import { h } from "../ui/dom.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const MOMENT_MS = 1200;
+const VERDICT_MS = 3000;
+const MOST_NAMED = 3;
+
 /** @param {State} state @param {import("../dialogs/replays.js").Replay} replay */
 export function replayViewer(state, replay) {
   const { t, display } = state;
@@ -14,6 +18,20 @@ export function replayViewer(state, replay) {
   const { room, view, verdict } = moments[index];
   const game = state.modules.get(room.game);
   const nextRace = moments.findIndex((moment, at) => at > index && moment.verdict);
+  const isPlaying = replay.nextAtMs !== null && index < moments.length - 1;
+  if (isPlaying) {
+    const now = performance.now();
+    if (now >= (replay.nextAtMs ?? 0)) {
+      replay.nextAtMs = now + (moments[index + 1].verdict ? VERDICT_MS : MOMENT_MS);
+      go(index + 1);
+    }
+    display.redraw((replay.nextAtMs ?? 0) - now);
+  }
+  function playOrPause() {
+    replay.nextAtMs = isPlaying ? null : 0;
+    go(index < moments.length - 1 ? index : 0);
+  }
+  const winners = view.winners.map((id) => names.get(id) ?? t("someone"));
   /** @param {number} to */
   function go(to) {
     replay.index = Math.min(moments.length - 1, Math.max(0, to));
@@ -40,11 +58,23 @@ export function replayViewer(state, replay) {
       () => game?.render(stillTable(state, { room, names, grades: {} }, view, verdict)),
       room,
     ),
+    winners.length > 0 &&
+      h(
+        "p.waiting-note",
+        { role: "status" },
+        t(winners.length > MOST_NAMED ? "results.shared" : "results.winners", {
+          n: winners.length,
+          names: state.words.list(winners),
+        }),
+      ),
     h(
       "div.replay-controls",
       iconButton("close", t("replay.close"), close, { mount: (element) => element.focus() }),
       h("progress", { max: moments.length, value: index + 1, "aria-label": t("replay.watch") }),
       h("output", `${index + 1}/${moments.length}`),
+      iconButton(isPlaying ? "pause" : "play", t(isPlaying ? "menu.pause" : "replay.play"), playOrPause, {
+        key: "play",
+      }),
       stepper("back", "arrowleft", -1),
       stepper("next", "arrowright", 1),
       moments.some((moment) => moment.verdict) &&

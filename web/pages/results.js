@@ -1,5 +1,6 @@
 // A game's result, as the server made it: the winners, the podium, and everyone's place.
 
+import { leaveButton } from "../dialogs/menu.js";
 import { openReplay, replayPath } from "../dialogs/replays.js";
 import { seatButton } from "../dialogs/seats.js";
 import { cupChoices, startLabel, turnsButton } from "../dialogs/turns.js";
@@ -98,6 +99,7 @@ function latest(state, result, table, sides, ending) {
       turnsButton(state),
       seatButton(state),
       files(state, result),
+      room.public && leaveButton(state),
     ),
     panels(state, result, table, sides),
   ];
@@ -248,7 +250,7 @@ function scoreboard({ t, words, session, server }, { game, players, closest }, s
           shown.map((side) =>
             h(
               "tr",
-              { class: isMine(side) && "mine" },
+              { class: isMine(side) && "mine", "data-heading": side === sides[0] && side.won },
               h("td.place", side.place),
               h(
                 "th",

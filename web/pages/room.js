@@ -24,8 +24,8 @@ import { pastResult, results } from "./results.js";
 /** @typedef {import("../state.js").State} State */
 
 const LAST_VERDICT_MS = 2500;
-// A move that crossed with the end of its step is nobody's mistake.
 const ANNOUNCEMENT_MS = 15_000;
+// A move that crossed with the end of its step is nobody's mistake.
 const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
 
 /**
@@ -49,7 +49,8 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       if (latest && latest !== note) display.notify(latest);
       note = latest;
       const botPlayed = !!room?.players.find(({ id }) => id === session.you)?.bot_played;
-      if (botPlayed && !knowsOfBot) display.notify(state.t("botPlayed"));
+      if (botPlayed && !knowsOfBot)
+        display.notify(state.t(state.info.races ? "botPlayed" : "botPlayed.noRaces"));
       knowsOfBot = botPlayed;
     }
     if (change === "reaction" && isRacing(state)) return;

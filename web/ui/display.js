@@ -113,7 +113,8 @@ export class Display {
         },
         key: title,
         oncancel: close,
-        onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && close(),
+        onclick: (/** @type {Event} */ { target }) =>
+          target instanceof HTMLDialogElement && !holdsTyping(target) && close(),
       },
       h(
         "div.sheet-head",
@@ -125,3 +126,10 @@ export class Display {
     );
   }
 }
+
+/** A stray tap beside a dialog must not throw away what was typed into it. @param {HTMLElement} dialog */
+const holdsTyping = (dialog) =>
+  [...dialog.querySelectorAll("textarea, input")].some(
+    (field) =>
+      Reflect.get(field, "value") !== Reflect.get(field, "defaultValue") && !field.matches("[type=checkbox]"),
+  );

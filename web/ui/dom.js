@@ -32,7 +32,11 @@ export const guarded = (selector, props, draw, fallback) => ({
 export function patch(parent, content) {
   /** @type {(() => void)[]} */
   const mounts = [];
+  const focused = document.activeElement;
   patchChildren(parent, flatten(content), mounts);
+  // A browser takes the focus from an element that is moved.
+  if (focused instanceof HTMLElement && focused.isConnected && document.activeElement === document.body)
+    focused.focus({ preventScroll: true });
   for (const mount of mounts) {
     try {
       mount();
@@ -127,7 +131,11 @@ function patchProps(element, { selector, props }) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), dispatch);
     else if (LIVE_PROPERTIES.has(name)) {
       if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
-    } else if (value !== old[name]) setAttribute(element, name, value);
+    } else if (value !== old[name]) {
+      setAttribute(element, name, value);
+      // Once a field has been edited, it no longer follows its attribute.
+      if (name === "value" && element instanceof HTMLInputElement) element.value = String(value ?? "");
+    }
   }
 }
 

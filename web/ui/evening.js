@@ -137,10 +137,10 @@ const leaders = (evening, title, columns, rows) =>
             ([id], at) =>
               evening.session.role === "screen" || at < MOST_ROWS_ON_A_PHONE || id === evening.session.you,
           )
-          .map(([id, ...cells]) =>
+          .map(([id, ...cells], at) =>
             h(
               "tr",
-              { class: id === evening.session.you && "mine" },
+              { class: id === evening.session.you && "mine", "data-heading": at === 0 },
               h("th", { scope: "row" }, guest(evening, id)),
               cells.map((cell) => h("td", cell)),
             ),

@@ -6,10 +6,18 @@ const ZOOMS = [1.8, 1.5, 1.25, 1];
 const SHORTEST_MS = 5000;
 const LONGEST_MS = 15_000;
 const MS_A_LETTER = 30;
+const WATCHED = ["data-heading", "data-follow"];
 
-/** @param {Kit["t"]} t @param {Sketch} list Its children are the items. One with `data-heading` stays. */
-export const paged = (t, list) =>
-  h("div.paged", { mount: turnPages }, list, h("button.page-turner", { "aria-label": t("results.more") }));
+/** An item with `data-heading` is on every page. While one has `data-follow`, its page stays up.
+ * @param {Kit["t"]} t @param {Sketch} list Its children are the items.
+ * @param {number} [withinMs] All its pages are shown in so long. */
+export const paged = (t, list, withinMs) =>
+  h(
+    "div.paged",
+    { mount: turnPages, "data-within": withinMs },
+    list,
+    h("button.page-turner", { "aria-label": t("results.more") }),
+  );
 
 /** @param {HTMLElement} frame */
 function turnPages(frame) {
@@ -22,30 +30,38 @@ function turnPages(frame) {
 
   function show() {
     index %= pages.length;
-    for (const page of pages)
-      for (const item of page) item.toggleAttribute("data-overleaf", page !== pages[index]);
+    for (const page of pages) hide(page, page !== pages[index]);
     turner.dataset.page = `${index + 1}/${pages.length}`;
     const letters = pages[index].map((item) => item.textContent).join("").length;
-    if (pages.length > 1)
-      timer ||= setTimeout(turn, Math.min(LONGEST_MS, Math.max(SHORTEST_MS, letters * MS_A_LETTER)));
+    const readingMs = Math.min(LONGEST_MS, Math.max(SHORTEST_MS, letters * MS_A_LETTER));
+    const shareMs = Number(frame.dataset.within ?? Infinity) / (pages.length + 1);
+    if (pages.length > 1) timer ||= setTimeout(() => turn(followed()), Math.min(readingMs, shareMs));
   }
-  function turn() {
+  const followed = () => pages.findIndex((page) => page.some((item) => item.hasAttribute("data-follow")));
+  function turn(to = -1) {
     clearTimeout(timer);
     timer = 0;
-    index++;
+    index = to < 0 ? index + 1 : to;
     if (frame.isConnected) show();
   }
   function layOut() {
     if (!frame.isConnected) return resizes.disconnect();
     pages = paginate(frame);
+    if (followed() >= 0) index = followed();
     show();
   }
 
   const resizes = new ResizeObserver(() => requestAnimationFrame(layOut));
   resizes.observe(frame);
-  new MutationObserver(layOut).observe(frame, { childList: true, characterData: true, subtree: true });
-  turner.addEventListener("click", turn);
+  const changes = { childList: true, characterData: true, subtree: true, attributeFilter: WATCHED };
+  new MutationObserver(layOut).observe(frame, changes);
+  turner.addEventListener("click", () => turn());
   layOut();
+}
+
+/** @param {Element[]} items @param {boolean} hidden */
+function hide(items, hidden) {
+  for (const item of items) item.toggleAttribute("data-overleaf", hidden);
 }
 
 /** One page at the largest `--zoom` that fits, or else several at the smallest. @param {HTMLElement} frame */
@@ -53,11 +69,7 @@ function paginate(frame) {
   const list = /** @type {HTMLElement} */ (frame.firstElementChild);
   const items = [...list.children].filter((item) => !item.hasAttribute("data-heading"));
   const fits = () => list.offsetHeight <= frame.clientHeight;
-  /** @param {Element[]} some @param {boolean} hidden */
-  function hide(some, hidden) {
-    for (const item of some) item.toggleAttribute("data-overleaf", hidden);
-  }
-  hide(items, false);
+  hide([...list.children], false);
   frame.removeAttribute("data-turning");
   for (const zoom of ZOOMS) {
     frame.style.setProperty("--zoom", `${zoom}`);
@@ -66,15 +78,30 @@ function paginate(frame) {
   frame.setAttribute("data-turning", "");
   hide(items, true);
   /** @type {Element[][]} */
-  const pages = [[]];
-  for (const item of items) {
-    const page = pages[pages.length - 1];
-    hide([item], false);
-    if (fits() || !page.length) page.push(item);
-    else {
-      hide(page, true);
-      pages.push([item]);
-    }
+  const pages = [];
+  for (let from = 0; from < items.length; from += pages[pages.length - 1].length) {
+    pages.push(fill(items.slice(from), pages[pages.length - 1]?.length ?? 1, fits));
+    hide(pages[pages.length - 1], true);
   }
-  return pages;
+  // The last two pages share their items, so that none is left alone.
+  const [before, last] = pages.slice(-2);
+  while (last && last.length + 1 < before.length) {
+    const trial = [before[before.length - 1], ...last];
+    hide(trial, false);
+    const isRoomy = fits();
+    hide(trial, true);
+    if (!isRoomy) break;
+    last.unshift(...before.splice(-1));
+  }
+  return pages.length ? pages : [[]];
+}
+
+/** The most items that fit on a page. Each try is a layout, so it starts from the last page's count.
+ * @param {Element[]} items @param {number} guess @param {() => boolean} fits */
+function fill(items, guess, fits) {
+  let count = Math.min(guess, items.length);
+  hide(items.slice(0, count), false);
+  while (count < items.length && fits()) hide([items[count++]], false);
+  while (count > 1 && !fits()) hide([items[--count]], true);
+  return items.slice(0, count);
 }

@@ -18,7 +18,9 @@ export function photoFinish(words, room, verdict, name) {
     margin_us !== null &&
       verdict.outcome === "won" &&
       (margin_us ? t("finish.margin", { time: words.milliseconds(margin_us) }) : t("finish.tie")),
-    overturned && t(taps.some((tap) => tap.handicap_us) ? "finish.reordered" : "finish.overturned"),
+    overturned &&
+      margin_us !== 0 &&
+      t(taps.some((tap) => tap.handicap_us) ? "finish.reordered" : "finish.overturned"),
     taps.some((tap) => tap.clamped) && t("finish.clamped"),
   ].filter(Boolean);
 

@@ -19,14 +19,15 @@ function padOf(slot) {
 /** @param {PadPress} press */
 export const slotFor = ({ pad, button, isStandard }) => (isStandard ? `pad${pad}` : `pad${pad}-${button}`);
 
-/** Which of the slot's jobs a press does, or -1. With only one job, any of its buttons does it.
+/** Which of the slot's jobs a press does, or -1. With only one job, any button of a gamepad does it,
+ * and each button of a set of quiz buzzers is a seat of its own.
  * @param {string} slot @param {PadPress} press @param {number} jobs */
 export function padJob(slot, { pad, button }, jobs) {
   const own = padOf(slot);
   if (own?.pad !== pad) return -1;
   if (own.first === null) return jobs === 1 ? 0 : STANDARD_BUTTONS.findIndex((each) => each.includes(button));
   const job = JOBS.indexOf(button - own.first);
-  return jobs === 1 ? Math.min(job, 0) : job;
+  return job < jobs ? job : -1;
 }
 
 /** @param {Kit["t"]} t @param {string} slot @param {GameModule["keyboard"]} controls */

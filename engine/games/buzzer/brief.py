@@ -22,6 +22,7 @@ def of(view: BuzzerView) -> Brief:
         "order": order,
         "scores": {side: view.scores[side] for side in sides},
         "teams": {side: [] for side in sides if side in view.teams},
+        "undoes": None,
         "winners": view.winners[:SHOWN_WINNERS],
     }
     return Brief(view.model_copy(update=cut), _own(view, ranked), [*sides, *(place.by for place in order)])

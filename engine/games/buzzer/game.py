@@ -6,6 +6,8 @@ from typing import Literal, Self
 from buzzroom.engine import MS, SECOND, Brief, Game, Refusal, ScoredTap, Stage, Verdict
 from buzzroom.engine.games.buzzer import audit, brief
 from buzzroom.engine.games.buzzer.messages import (
+    MOST_POINTS,
+    AddPoints,
     Adjust,
     Award,
     BuzzerSettings,
@@ -49,7 +51,7 @@ class Buzzer(Game):
     web = ("buzzroom.web", "games/buzzer")
     settings_model = BuzzerSettings
     view_model = BuzzerView
-    moves = (Open, Rule, Close, Undo, Adjust, SetScore, Finish)
+    moves = (Open, Rule, Close, Undo, Adjust, SetScore, AddPoints, Finish)
     actions = ("buzz",)
     room_clock = True
     early_lock_us = 250 * MS
@@ -89,10 +91,14 @@ class Buzzer(Game):
                 self.settings = self.settings.model_copy(update=changes)
                 # A timer that is set in mid-answer runs from now.
                 was_answering = None if move.answer_s else was_answering
-            case SetScore():
+            case SetScore() | AddPoints():
                 if move.id not in self._scores():
                     raise Refusal("no_such_player", "No player or team in this game has that id.")
-                self._note(UndoEntry("set_score", move.id, move.points - self.points.get(move.id, 0)))
+                before = self.points.get(move.id, 0)
+                after = move.points + (before if isinstance(move, AddPoints) else 0)
+                self._note(
+                    UndoEntry("set_score", move.id, max(-MOST_POINTS, min(after, MOST_POINTS)) - before)
+                )
             case Finish():
                 self._end_question(stage)
                 scores = {player: self.points.get(side, 0) for player, side in self.sides.items()}
@@ -198,6 +204,7 @@ class Buzzer(Game):
             left_ms=max(left_us, 0) // MS if line and settings.answer_s else None,
             award=self.award,
             can_undo=bool(self.undos),
+            undoes=self.undos[-1].kind if self.undos else None,
             **settings.model_dump(),
         )
 

@@ -44,7 +44,7 @@ class Close(HostMove):
 
 
 class Undo(HostMove):
-    """Host: takes back the last `open`, `rule`, `close` or `set_score`, and any `adjust` since."""
+    """Host: takes back the last `open`, `rule`, `close` or change of a score, and any `adjust` since."""
 
     type: Literal["undo"] = "undo"
 
@@ -66,13 +66,21 @@ class SetScore(HostMove):
     points: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS)
 
 
+class AddPoints(HostMove):
+    """Host: adds to a side's score, or takes from it. Several in a row all count, however slow the link."""
+
+    type: Literal["add_points"] = "add_points"
+    id: Side
+    points: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS)
+
+
 class Finish(HostMove):
     """Host: ends the game. The highest score wins, unless nobody has scored."""
 
     type: Literal["finish"] = "finish"
 
 
-Move = Open | Rule | Close | Undo | Adjust | SetScore | Finish
+Move = Open | Rule | Close | Undo | Adjust | SetScore | AddPoints | Finish
 
 
 class Place(Model):
@@ -115,3 +123,6 @@ class BuzzerView(GameView):
     left_ms: int | None = Field(description="What remains of the answer timer. At 0 the host still rules.")
     award: Award | None = Field(description="The last change to a score.")
     can_undo: bool
+    undoes: Literal["open", "close", "right", "wrong", "set_score"] | None = Field(
+        None, description="What `undo` would take back."
+    )

@@ -54,6 +54,7 @@ SPEAKING_US = 20 * SECOND
 TIMER_SCALE = {"short": 0.5, "normal": 1, "long": 2}
 # The stage's own beats, which run with timers off too.
 SECOND_THOUGHTS_US = 1500 * MS
+TYPING_US = 8 * SECOND
 SHUFFLE_US = 2 * SECOND
 READING_US = 6 * SECOND
 RESULT_US = 9 * SECOND
@@ -304,7 +305,13 @@ class Showdown(Game):
         if is_open and mark.round == self.round.number:
             if mark.pair is not None:
                 self._place_of(mark.pair)
+            is_typing = self._choosing() and mark.text and mark != self.marks.get(player)
             self.marks[player] = mark
+            if is_typing and not self._waiting():
+                stage.set_timer("all in", stage.paced(TYPING_US))
+
+    def _is_anyone_typing(self) -> bool:
+        return any(mark.text for mark in self.marks.values())
 
     def _marked_move(self, player: str) -> Write | Case | None:
         """The move that a contestant's mark stands for, if it amounts to one."""
@@ -336,7 +343,7 @@ class Showdown(Game):
             stage.quiet(but=[player])
         elif not self._waiting():
             if pause_us := stage.paced(SECOND_THOUGHTS_US):
-                stage.set_timer("all in", pause_us)
+                stage.set_timer("all in", TYPING_US if self._is_anyone_typing() else pause_us)
             else:
                 self.timer(stage, "all in")
 
@@ -445,7 +452,8 @@ class Showdown(Game):
     def _can_redraw(self, player: str | None) -> bool:
         if not (self.settings.redraw and self._choosing() and player in self._waiting()):
             return False
-        return not self.table.seats[player].has_redrawn
+        has_spares = any(pile.stock or pile.discards for pile in self.table.piles.values())
+        return has_spares and not self.table.seats[player].has_redrawn
 
     def _can_write(self, player: str | None) -> bool:
         if not (self.settings.blank_card and self._choosing() and player in self.round.contestants):

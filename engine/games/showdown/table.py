@@ -153,8 +153,10 @@ class Table:
         seat = self.seats[player]
         seat.has_redrawn = True
         for kind, pile in self.piles.items():
-            pile.discards += seat.hand[kind]
-            seat.hand[kind] = [pile.draw(chance) for _ in seat.hand[kind]]
+            # The old cards are discarded last, or a small deck would deal them straight back.
+            old, spares = seat.hand[kind], len(pile.stock) + len(pile.discards)
+            seat.hand[kind] = [pile.draw(chance) for _ in old[:spares]] + old[spares:]
+            pile.discards += old[:spares]
 
     def close_choosing(self, round: Round, kind: Kind, chance: Chance) -> None:
         """Takes everyone's card, a random one from whoever has not picked, and shuffles the keepers."""

@@ -312,3 +312,13 @@ def test_it_uses_nothing_but_the_public_kit():
 
 def test_it_survives_chaos():
     check_game(Buzzer, seeds=range(4))
+
+
+def test_points_that_are_added_all_count_and_are_undone_one_by_one():
+    quiz = Quiz()
+    side = quiz.hands[0].id
+    for points in (1, 1, -5):
+        quiz.host.send("add_points", id=side, points=points)
+    assert (quiz.view["scores"][side], quiz.view["undoes"]) == (-3, "set_score")
+    quiz.host.send("undo")
+    assert quiz.view["scores"][side] == 2

@@ -257,6 +257,17 @@ def test_a_hand_is_redrawn_once():
     assert guest.move("redraw") == "not_allowed"
 
 
+@pytest.mark.parametrize("spares", [0, 2, 4])
+def test_a_small_deck_deals_no_swapped_card_straight_back(spares):
+    night = showdown(3, redraw=True)
+    for pile in night.game.table.piles.values():
+        del pile.stock[spares:]
+    guest = night.players[1]
+    before = guest.game["hand"]["twists"]
+    assert guest.move("redraw") == (None if spares else "not_allowed")
+    assert sum(card not in before for card in guest.game["hand"]["twists"]) == spares
+
+
 def test_a_blank_card_is_written_once():
     night = showdown(blank_card=True)
     night.players[1].move("write", text="Grandma's parrot")

@@ -118,3 +118,16 @@ def test_nobody_hears_of_a_mark_and_a_late_one_is_ignored():
     assert mark(night.players[3], pair="pair9") == "no_such_pair"
     advance(night)
     assert [case["text"] for case in night.host.game["cases"]] == ["Secret"]
+
+
+def test_the_step_waits_for_someone_who_is_typing_a_card():
+    night = Night("showdown", 3, blank_card=True).start()
+    _, typist, other = night.players
+    for guest in (typist, other):
+        guest.move("play", card=guest.game["hand"]["challengers"][0]["id"])
+    for text in ("wi", "wizard"):
+        mark(typist, text=text)
+        night.wait(s=5)
+        assert night.host.game["step"] == "challenger"
+    night.wait(s=4)
+    assert "wizard" in challengers(night)

@@ -48,8 +48,20 @@ export function spotlight(table) {
         : h("h2", t(idleHeadline(view))),
     ),
     countdown(table),
+    h("p.unseen", { role: "status" }, spoken(table)),
     rulingSound(table),
   );
+}
+
+/** What the sounds and the clock tell everyone else, for a screen reader. @param {BuzzerTable} table */
+function spoken(table) {
+  const { t, view } = table;
+  if (view.answering && view.left_ms !== null && view.left_ms <= table.viewAgeMs)
+    return t("buzzer.timeUp.spoken");
+  const { award, scores } = view;
+  if (!award || !(award.id in scores)) return "";
+  const ruling = award.reason === "wrong" ? `${t("buzzer.wrong")}. ` : "";
+  return `${ruling}${t("buzzer.hasPoints", { name: sideName(table, award.id), n: scores[award.id] })}`;
 }
 
 /** @param {Wire.BuzzerView} view */

@@ -51,7 +51,13 @@ export function controls(table) {
     questionTools(table),
     h(
       "div.buzzer-tools",
-      control(table, "arrowleft", t("buzzer.undo"), play({ type: "undo" }), { disabled: !view.can_undo }),
+      control(
+        table,
+        "arrowleft",
+        t(view.undoes ? `buzzer.undo.${view.undoes}` : "buzzer.undo"),
+        play({ type: "undo" }),
+        { disabled: !view.can_undo, "data-once": true },
+      ),
       control(table, "s", t("buzzer.scores"), () => panel.set(isEditing(table) ? "" : "scores"), {
         "aria-pressed": isEditing(table),
       }),
@@ -63,7 +69,7 @@ export function controls(table) {
       "div.buzzer-main",
       view.answering
         ? [
-            control(table, "arrowdown", t("buzzer.wrong"), rule(false), { class: "hot" }),
+            control(table, "arrowdown", t("buzzer.wrong"), rule(false), { class: "hot", "data-once": true }),
             control(table, "arrowup", t("buzzer.rule.right"), rule(true), { class: "right" }),
           ]
         : control(table, " ", t(view.live ? "buzzer.waiting" : "buzzer.openThem"), play({ type: "open" }), {
@@ -121,7 +127,7 @@ export function scoreEditor(table) {
         {
           "aria-label": t(by < 0 ? "buzzer.take" : "buzzer.give", { name }),
           "data-repeats": true,
-          onclick: () => set(points + by),
+          onclick: () => send({ type: "add_points", id: side, points: by }),
         },
         by < 0 ? "−" : "+",
       );
@@ -136,7 +142,7 @@ export function scoreEditor(table) {
       { key: side },
       badge(table, side),
       step(-view.worth),
-      h("input", { key: points, value: points, "aria-label": name, onchange, ...limits }),
+      h("input", { value: points, "aria-label": name, onchange, ...limits }),
       step(view.worth),
     );
   }

@@ -2,7 +2,7 @@
 
 import { buzzOrder, scoreboard, spotlight } from "./board.js";
 import { controls, isEditing, scoreEditor } from "./console.js";
-import { sideName, standingOf } from "./sides.js";
+import { ranked, sideName, standingOf } from "./sides.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
@@ -62,7 +62,16 @@ function hand(table) {
         " · ",
         t("buzzer.place", { place: standing.rank, of: standing.of }),
       ),
+    !table.room.screens.length && h("p.buzzer-standing.leader", leader(table)),
   ];
+}
+
+/** With no big screen, this is the only place to see it. @param {BuzzerTable} table */
+function leader(table) {
+  const [first, second] = ranked(table);
+  if (!first || first.points <= 0) return "";
+  const values = { name: sideName(table, first.side), n: first.points };
+  return table.t(first.points === second?.points ? "buzzer.leadShared" : "buzzer.leads", values);
 }
 
 /** @param {BuzzerTable} table @param {import("./sides.js").Standing} standing */

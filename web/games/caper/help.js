@@ -1,6 +1,7 @@
 // Caper's box art, its rules in four pictures, and its practice race.
 
 import { actionIcon, card, cardBack, jewel } from "./art.js";
+import { drillTable } from "./drill.js";
 
 /** @param {Kit} kit */
 export const cover = (kit) =>
@@ -36,20 +37,25 @@ export const buzzers = (kit) =>
     kit.buzzer("guard", { label: kit.t("caper.guard"), key: "l", icon: actionIcon(kit, "guard") }),
   );
 
-// This share of tries turns up another colour. The first always does, since a beginner presses on any card.
-const DECOYS = 0.25;
-
-/** Your card is up, and another player's turns over. @param {Kit} kit @param {number} chance @param {boolean} shown */
-export function warmUp(kit, chance, shown) {
+/** Your card is up, and another player's turns over.
+ * @param {Kit} kit @param {number} chance @param {boolean} shown @param {number} step @returns {Drill} */
+export function warmUp(kit, chance, shown, step) {
   const { h, t } = kit;
-  const grabs = Math.floor(chance * 8) % 2 === 1;
-  const mine = grabs ? "grab" : "guard";
-  const isDecoy = chance < DECOYS;
-  const theirs = card(kit, { kind: grabs ? "guard" : "grab", colour: isDecoy ? "ruby" : "emerald" });
-  const cards = h(
+  const { lesson, cards, action, more } = drillTable(chance, step);
+  const [mine, theirs, switcheroo] = cards;
+  const table = h(
     "div.caper-drill-cards",
-    h("figure", card(kit, { kind: mine, colour: "emerald" }), h("figcaption", t("caper.warmUp.yours"))),
-    h("figure", shown ? theirs : cardBack(kit), h("figcaption", t("caper.warmUp.theirs"))),
+    { "data-shown": shown },
+    h("figure", card(kit, mine), h("figcaption", t("caper.warmUp.yours"))),
+    switcheroo && h("figure", card(kit, switcheroo)),
+    h("figure", shown ? card(kit, theirs) : cardBack(kit), h("figcaption", t("caper.warmUp.theirs"))),
   );
-  return { action: isDecoy ? "" : mine, content: h("div.caper-drill", cards, buzzers(kit)) };
+  return {
+    action,
+    more,
+    isTricky: !!switcheroo,
+    text: t(switcheroo ? "caper.warmUp.swap" : "caper.warmUp"),
+    why: t(`caper.warmUp.${lesson}`, { action: t(`caper.${action}`) }),
+    content: h("div.caper-drill", table, buzzers(kit)),
+  };
 }

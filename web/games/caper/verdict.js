@@ -23,10 +23,19 @@ export function headline({ t, name, you }, { outcome, by, action }) {
 /** @param {Ruling} ruling */
 const isSwapped = ({ table }) => table.filter(({ top }) => top?.kind === "switcheroo").length % 2 === 1;
 
+/** Whether another card is just like that of whoever pressed. @param {Ruling} ruling */
+function hasTwin({ table, by }) {
+  const own = table.find(({ id }) => id === by)?.top;
+  const isSame = (/** @type {Wire.CaperSeat} */ { top }) =>
+    top?.kind === own?.kind && top?.colour === own?.colour;
+  return !!own?.colour && table.filter(isSame).length > 1;
+}
+
 /** Empty for a plain win. @param {CaperTable} table @param {Ruling} ruling */
 export function why({ t }, ruling) {
   const { by, reason, contestants } = ruling;
-  const cause = reason ?? (isSwapped(ruling) && "won_swapped");
+  const cause =
+    reason === "no_challenge" && hasTwin(ruling) ? "twins" : (reason ?? (isSwapped(ruling) && "won_swapped"));
   return cause ? t(`caper.why.${cause}`, { action: t(`caper.${contestants[by ?? ""]}`) }) : "";
 }
 
@@ -58,6 +67,7 @@ export function picture(table, ruling) {
   const seats = ruling.table.filter(matters).sort((one, other) => +(other.id === by) - +(one.id === by));
   return h(
     "div.caper-picture",
+    { class: !wasMistimed && seats[0]?.id === by && seats[0].top && "own" },
     wasMistimed ? cardBack(table) : seats.map(({ top }) => top && card(table, top, false)),
     h("i.caper-so"),
     right ? h("span.caper-key", { "data-action": right }, actionIcon(table, right)) : handsOff(table),

@@ -14,6 +14,7 @@ export const languages = ["en", "es", "de"];
 
 const LONG_CONTEST = 90;
 const HURRY_S = 5;
+const WARNING_MS = 10_000;
 const PATIENCE_MS = 30_000;
 
 /** @param {ShowdownTable} table */
@@ -38,13 +39,14 @@ export function render(table) {
       "section.contest",
       { key: view.round, class: contest.text.length > LONG_CONTEST && "long" },
       h("p", t("showdown.round", { round: view.round, rounds: view.rounds, name: table.name(view.judge) })),
-      h("h2", { dir: "auto", key: step, tabindex: -1, mount: begin }, contest.text),
+      h("h2", { dir: "auto", lang: view.language, key: step, tabindex: -1, mount: begin }, contest.text),
     ),
     h(
       "div.cue",
       { class: myMove && "mine" },
       h("p", { role: "status" }, cue(table)),
       timer(table),
+      h("span.unseen", { role: "alert" }, myMove && isEndingSoon(table) && t("showdown.hurry")),
       (myMove || role === "screen") &&
         h("span", { key: view.wait, hidden: true, mount: () => table.play(soundOf(view)) }),
     ),
@@ -78,10 +80,15 @@ function cue(table) {
   }
   if (pendingCard(table)) return t("showdown.cue.written");
   if (view.picked && (step === "challenger" || step === "twist")) return t("showdown.cue.picked");
+  const isJudgeHere = room.players.some(({ id, connected }) => id === judge && connected);
+  if (step === "reveal" && you && !isJudgeHere) return t("showdown.cue.unread");
   const key = `showdown.cue.${step === "case" ? room.settings.cases : step}`;
   const mine = step === "reveal" ? judge === you : waiting.includes(you);
   return mine ? t(`${key}.you`) : t(key, { name: name(step === "case" ? waiting[0] : judge) });
 }
+
+/** @param {ShowdownTable} table */
+const isEndingSoon = ({ view, viewAgeMs }) => view.left_ms !== null && view.left_ms - viewAgeMs < WARNING_MS;
 
 /** @param {ShowdownTable} table */
 function timer({ h, view, viewAgeMs, room, redraw, you }) {
@@ -158,12 +165,13 @@ function voteToGoOn({ h, t, view, you, viewAgeMs, redraw, send }) {
 /** @param {ShowdownTable} table */
 function company(table) {
   const { h, t, view, room } = table;
+  const speaker = view.waiting.length === 1 && view.waiting[0];
   const list = h(
     "ul.company",
     room.players.map(({ id }) =>
       h(
         "li",
-        { key: id, class: view.waiting.includes(id) && "awaited" },
+        { key: id, class: view.waiting.includes(id) && "awaited", "data-follow": id === speaker },
         table.player(id),
         id === view.judge && h("span.tag", t("showdown.judge")),
         view.waiting.includes(id) && hourglass(table),

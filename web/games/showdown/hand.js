@@ -32,7 +32,11 @@ export function hand(table) {
     "div.hand",
     { key: `${round}:${step}` },
     keeper &&
-      h("p.slip.challenger.kept", h("small", t("showdown.keeper")), h("span", { dir: "auto" }, keeper.text)),
+      h(
+        "p.slip.challenger.kept",
+        h("small", t("showdown.keeper")),
+        h("span", { dir: "auto", lang: view.language }, keeper.text),
+      ),
     h(
       "div.hand-cards",
       [...held, ...written].map((card) =>
@@ -42,6 +46,7 @@ export function hand(table) {
             key: card.id,
             class: step,
             dir: "auto",
+            lang: view.language,
             "aria-pressed": isChosen(card),
             onclick: () => play(card),
           },

@@ -6,6 +6,7 @@ import { markedPair, mayArgue, mayJudge, typedCase } from "./marks.js";
 /** @typedef {import("./game.js").ShowdownTable} ShowdownTable */
 
 const MAX_CASE_LENGTH = 280;
+const COMPOSING_KEY = 229;
 // How many letters a big screen puts in one box before it starts another.
 const BOXFUL = 420;
 
@@ -40,6 +41,7 @@ export function pairs(table) {
               ),
         ),
       ),
+      view.wait_ms ?? undefined,
     ),
     unturned > 0 &&
       h(
@@ -100,7 +102,10 @@ function pressing(table) {
   if (!you || (view.step !== "case" && view.step !== "judge")) return null;
   if (role === "spectator")
     return (/** @type {string} */ pair) => send({ type: "vote", round: view.round, pair });
-  return mayArgue(table) || mayJudge(table) ? markedPair(table).set : null;
+  const { value, set } = markedPair(table);
+  return mayArgue(table) || mayJudge(table)
+    ? (/** @type {string} */ pair) => set(pair === value ? "" : pair)
+    : null;
 }
 
 /** @param {ShowdownTable} table @param {Wire.Pair} pair @param {Wire.Argument[]} cases */
@@ -114,13 +119,21 @@ function pairItem(table, { id, challenger, twist }, cases) {
   const credit = (author) => author && h("span.credit", table.player(author), trophy(table), "+2");
   return h(
     "li",
-    { key: id, class: authors && "winner" },
+    { key: id, class: authors && "winner", "data-follow": !!authors },
     h(
       press ? "button.pair" : "div.pair",
       press ? { "aria-pressed": chosen, onclick: () => press(id) } : {},
-      h("span.slip.challenger", h("span", { dir: "auto" }, challenger.text), credit(authors?.challenger)),
+      h(
+        "span.slip.challenger",
+        h("span", { dir: "auto", lang: view.language }, challenger.text),
+        credit(authors?.challenger),
+      ),
       " ",
-      h("span.slip.twist", h("span", { dir: "auto" }, twist.text), credit(authors?.twist)),
+      h(
+        "span.slip.twist",
+        h("span", { dir: "auto", lang: view.language }, twist.text),
+        credit(authors?.twist),
+      ),
     ),
     loved.includes(id) &&
       h("p.quote", t(loved.length > 1 ? "showdown.favourites" : "showdown.favourite", { n: view.votes[id] })),
@@ -158,7 +171,10 @@ function decision(table) {
   }
   /** @param {KeyboardEvent} event */
   function sendOnEnter(event) {
-    if (event.key === "Enter" && !event.isComposing) onsubmit(event);
+    // Safari ends a composition before the Enter that confirms it, and then gives that key this code.
+    if (event.key !== "Enter" || event.isComposing || event.keyCode === COMPOSING_KEY) return;
+    event.preventDefault();
+    if (typedCase(table).value.trim()) onsubmit(event);
   }
   const { value, field } = typedCase(table);
   return h(
