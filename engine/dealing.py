@@ -11,6 +11,7 @@ from buzzroom.engine.chance import Chance
 # share a mark, and then one of them is merely dealt later.
 MARK_LENGTH = 4
 MOST_SEEN = 1500
+OWN_AGAIN_EVERY = 4
 
 
 def draw_pile(
@@ -26,8 +27,14 @@ def draw_pile(
     ours = chance.sample((card for card in fresh if card in own), count)
     others = chance.sample((card for card in fresh if card not in own), count)
     pairs = (chance.shuffled(pair) for pair in zip_longest(ours, others))
-    order = [card for pair in pairs for card in pair if card is not None][:count]
-    order += chance.shuffled(sorted(stale, key=stale.__getitem__)[: count - len(order)])
+    order = [card for pair in pairs for card in pair if card is not None]
+    oldest = sorted(stale, key=stale.__getitem__)
+    # A deck that is mixed in must never vanish from the game, even once the room has seen all of it.
+    again = [card for card in oldest if card in own][: len(order) // OWN_AGAIN_EVERY]
+    for number, card in enumerate(again):
+        order.insert(2 * len(ours) + OWN_AGAIN_EVERY * number + chance.between(0, OWN_AGAIN_EVERY - 1), card)
+    order = order[:count]
+    order += chance.shuffled([card for card in oldest if card not in again][: count - len(order)])
     return dict(zip(chance.shuffled(range(len(order))), order, strict=True))
 
 

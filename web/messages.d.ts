@@ -26,6 +26,7 @@ declare namespace Wire {
     by: string;
     text: string | null;
     pair: string | null;
+    by_bot?: boolean;
   }
   interface Arrange {
     type: "arrange";

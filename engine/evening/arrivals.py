@@ -31,6 +31,7 @@ def admit(
         is_free = owner is None or evening.hosting.is_inherited or (join.token and not owner.connected)
         return (_own(evening, known.id) if claims_host and is_free else evening), known.id
     if join.token:
+        evening.door.check_not_barred(digest(join.device) if join.device else None)
         raise Refusal("bad_token", "That seat is no longer yours. Join again with your name.")
     if join.host_token and not claims_host:
         raise Refusal("bad_token", "That is not this room's host token.")

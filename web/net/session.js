@@ -196,7 +196,11 @@ export class Session {
       return null;
     }
     const host_token = storage.get(this.storageKey("host")) ?? undefined;
-    return { ...(this.token ? { token: this.token } : join), host_token, type: "join" };
+    return {
+      ...(this.token ? { token: this.token, device: storage.get("device") ?? undefined } : join),
+      host_token,
+      type: "join",
+    };
   }
 
   /** @param {Wire.Event} message */

@@ -367,7 +367,8 @@ class Showdown(Game):
         if player not in self._waiting():
             raise Refusal("not_your_turn", "It is not your turn to argue.")
         pair = None if case.pair is None else pair_id(self._place_of(case.pair))
-        self.round.cases.append(Argument(by=player, text=case.text or None, pair=pair))
+        by_bot = stage.is_absent(player) and self._marked_move(player) is None
+        self.round.cases.append(Argument(by=player, text=case.text or None, pair=pair, by_bot=by_bot))
         others = tuple(speaker for speaker in self.speakers if speaker != player)
         if others and self.settings.cases == "typed":
             self.speakers = others

@@ -126,6 +126,7 @@ class Argument(Model):
     by: str
     text: str | None
     pair: str | None
+    by_bot: bool = Field(False, exclude_if=not_, description="A bot made it, for a player who was away.")
 
 
 class Authors(Model):

@@ -273,3 +273,12 @@ def test_a_removed_guests_big_screen_goes_with_them():
     pest, screen = night.join("Pest", device="laptop"), night.join(role="screen", device="laptop")
     night.host.send("remove", id=pest.id)
     assert (screen.closed, night.host.room["screens"]) == (CloseCode.REMOVED, [])
+
+
+def test_a_guest_who_was_removed_while_away_is_told_so():
+    night = Night()
+    pest = night.join("Pest", device="phone")
+    token = pest.latest["welcome"]["token"]
+    pest.drop()
+    night.host.send("remove", id=pest.id)
+    assert night.join(token=token, device="phone").latest["error"]["code"] == "removed"

@@ -62,6 +62,12 @@ def test_own_cards_are_half_of_those_dealt_while_they_last():
     assert list(pile) != sorted(pile) == list(range(80))
 
 
+def test_own_cards_that_have_all_been_seen_are_still_a_quarter_of_those_dealt():
+    own = CARDS[:10]
+    pile = list(draw_pile(CARDS, 80, Chance("1"), with_seen("", own), set(own)).values())
+    assert (sum(card in own for card in pile[:20]), len(set(pile))) == (5, 80)
+
+
 def test_a_deck_that_lacks_a_kind_is_refused_alone_at_once_and_is_half_of_a_mix():
     night, own = Night("showdown", 4), Deck(challengers=CARDS[:30])
     with_upload(night, own, "use_deck", deck="ours")

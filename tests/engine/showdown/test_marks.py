@@ -131,3 +131,16 @@ def test_the_step_waits_for_someone_who_is_typing_a_card():
         assert night.host.game["step"] == "challenger"
     night.wait(s=4)
     assert "wizard" in challengers(night)
+
+
+def test_a_bot_that_argues_for_someone_who_is_away_is_not_quoted_as_them():
+    night = at_step("case", timers="off")
+    _, silent, typist, _ = night.players
+    mark(typist, text="Mine")
+    for guest in (silent, typist):
+        guest.drop()
+    night.wait(s=25)
+    assert {case["by"]: case.get("by_bot", False) for case in night.host.game["cases"]} == {
+        silent.id: True,
+        typist.id: False,
+    }

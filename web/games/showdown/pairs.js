@@ -142,11 +142,13 @@ function pairItem(table, { id, challenger, twist }, cases) {
 }
 
 /** @param {ShowdownTable} table @param {Wire.Argument} argument */
-const quote = ({ h, t, name }, { by, text }) =>
-  h(
+function quote({ h, t, name }, { by, text, by_bot }) {
+  const speaker = by_bot ? t("showdown.botFor", { name: name(by) }) : name(by);
+  return h(
     "p.quote",
-    text ? [h("b", h("bdi", name(by)), ": "), h("bdi", text)] : t("showdown.backs", { name: name(by) }),
+    text ? [h("b", h("bdi", speaker), ": "), h("bdi", text)] : t("showdown.backs", { name: speaker }),
   );
+}
 
 /** @param {ShowdownTable} table */
 function decision(table) {
