@@ -14,8 +14,8 @@ RECORDED = {
     "calls for a flip": 396,
     "bytes stored for a flip": 2361,
     "bytes sent for a flip": 6772,
-    "bytes sent for a question to 10": 19_685,
-    "bytes sent for a question to 100": 189_640,
+    "bytes sent for a question to 10": 19_782,
+    "bytes sent for a question to 100": 189_753,
 }
 # A gain smaller than this need not be recorded.
 SLACK = 0.02

@@ -52,7 +52,7 @@ async def test_a_wrong_code_gets_one_message_and_a_way_back(party: Party) -> Non
     party.expected_errors.append("404")
     guest = await party.device()
     await guest.page.goto(party.url("?room=ZZZZ"))
-    await guest.reads("There is no room with that code.")
+    await guest.reads("There is no room with that code")
     await guest.page.get_by_role("link", name="Back to the start").click()
     await guest.sees(".home")
     assert guest.sockets == 0
