@@ -112,7 +112,7 @@ async def test_a_server_with_a_key_asks_the_host_for_it(chromium: Browser) -> No
             await host.press("Host Caper")
             await host.page.locator("[name=key]").fill("barley")
             await host.page.locator("dialog [value=screen]").click()
-            await host.reads("This server needs its key")
+            await host.reads("key is missing or wrong")
             await host.page.locator("[name=key]").fill("sesame")
             await host.page.locator("dialog [value=screen]").click()
             await until(lambda: host.room)

@@ -133,8 +133,9 @@ function patchProps(element, { selector, props }) {
       if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
     } else if (value !== old[name]) {
       setAttribute(element, name, value);
-      // Once a field has been edited, it no longer follows its attribute.
-      if (name === "value" && element instanceof HTMLInputElement) element.value = String(value ?? "");
+      // Once a field has been edited, it no longer follows its attribute. What is being typed must stay.
+      if (name === "value" && element instanceof HTMLInputElement && element !== document.activeElement)
+        element.value = String(value ?? "");
     }
   }
 }
