@@ -7,7 +7,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from statistics import median
@@ -48,6 +48,15 @@ class Quiz:
             phone.heard_bytes = 0
         return counts
 
+    async def start(self) -> None:
+        self.tv.say("start")
+        await self._until(lambda: all(phone.views["game"] for phone in (self.tv, *self.phones)))
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        async with asyncio.timeout(60):
+            while not condition():  # noqa: ASYNC110 - it spans hundreds of phones
+                await asyncio.sleep(0.05)
+
     async def ask(self) -> Question:
         pressed_us: dict[str, int] = {}
         self.take_bytes()
@@ -59,6 +68,7 @@ class Quiz:
                 lambda phone=phone: pressed_us.setdefault(phone.id, phone.press()),  # type: ignore[misc]
             )
         await asyncio.sleep(THINKING_S + PRESSES_WITHIN_S + LAST_BUZZ_S)
+        await self._until(lambda: len(pressed_us) == len(self.phones) and self.tv.views["game"]["order"])
         order = [pressed_us[place["id"]] for place in self.tv.views["game"]["order"]]
         named_us = self.tv.named_us or now_us()
         self.tv.say("rule", right=True)
@@ -118,8 +128,7 @@ async def play(server: Running, rooms: int, size: int, questions: int, drops: bo
         result: Json = {"phones": len(phones), "all_in_s": round((now_us() - began_us) / 1e6, 1)}
         await asyncio.sleep(SYNC_S)
         result["bytes_a_phone_to_join"] = sum(sum(quiz.take_bytes()) for quiz in quizzes) // len(phones)
-        for quiz in quizzes:
-            quiz.tv.say("start")
+        await asyncio.gather(*(quiz.start() for quiz in quizzes))
         await asyncio.sleep(1)
         before = read(server.pid)
         result |= await ask_all(questions)

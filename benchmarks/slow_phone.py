@@ -1,5 +1,6 @@
 """How long a phone that is six times slower stands still, in a quiz of 500."""
 
+import argparse
 import asyncio
 import json
 import shutil
@@ -15,7 +16,7 @@ from buzzroom.client.crowd import run_crowd
 from buzzroom.client.local_server import local_server
 from buzzroom.process.file_limit import raise_file_limit
 
-OTHERS, SLOWER, SETTLE_S = 499, 6, 1.5
+SLOWER, SETTLE_S = 6, 1.5
 # The browser reports only tasks of 50 ms or more.
 WATCH = """
     window.tasks = [];
@@ -24,11 +25,12 @@ WATCH = """
 """
 
 
-async def measure(url: str) -> dict[str, int]:
+async def measure(url: str, others: int) -> dict[str, int]:
     longest_ms = {}
-    async with async_playwright() as playwright, quiz_of(url, OTHERS) as quiz:
+    async with async_playwright() as playwright, quiz_of(url, others) as quiz:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+        page.set_default_timeout(120_000)
         await page.add_init_script(WATCH)
         await page.goto(f"{url}/?room={quiz.tv.views['room']['code']}")
         await page.locator("[name=name]").fill("Slow")
@@ -44,10 +46,10 @@ async def measure(url: str) -> dict[str, int]:
 
         await page.keyboard.press("Enter")
         await note("lobby", ".lobby")
-        quiz.tv.say("start")
+        await quiz.start()
         await note("start", ".quiz")
         await quiz.ask()
-        await note("line", "[data-step=right]")
+        await note("line", ".buzzer-order li")
         quiz.tv.say("finish")
         await note("results", ".results")
         await page.get_by_role("button", name="Menu").click()
@@ -57,6 +59,9 @@ async def measure(url: str) -> dict[str, int]:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--others", type=int, default=499, help="scripted phones beside it")
+    others = parser.parse_args().others
     raise_file_limit()
     with local_server() as server:
-        print(json.dumps({"longest_task_ms": run_crowd(measure(server.url))}))
+        print(json.dumps({"longest_task_ms": run_crowd(measure(server.url, others))}))
