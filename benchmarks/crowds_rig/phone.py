@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 # These are the figures of web/net/connection.js and web/timing/clock.js.
 BURST_PROBES, BURST_GAP_S, PROBE_GAP_S, SAMPLES_KEPT, SAMPLES_NEEDED = 16, 0.15, 2, 32, 4
-LONGEST_BACKOFF_S = 4
+LONGEST_BACKOFF_S = 2
 INPUT_QUEUE_S = 0.03
 
 
