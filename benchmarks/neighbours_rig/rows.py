@@ -316,17 +316,4 @@ async def hall(visitor: Visitor, staff: Visitor) -> Load:
     return load
 
 
-async def every_socket(visitor: Visitor, staff: Visitor) -> Load:
-    """Nearly all the sockets that an address may have, in four full quizzes, each as loud as it may be."""
-    rooms = [await visitor.new_room("buzzer") for _ in range(4)]
-    guests = [await together(visitor.join(room, brief=True) for _ in range(600)) for room in rooms]
-    messages = [{"type": "warm_up", "reaction_us": us} for us in (200_000, 300_000)]
-    return lambda: together(chatter(guest, messages) for room in guests for guest in room)
-
-
-ROWS_APART: dict[str, Row] = {
-    "all-at-once": all_at_once,
-    "thousand-votes": thousand_votes,
-    "hall": hall,
-    "every-socket": every_socket,
-}
+ROWS_APART: dict[str, Row] = {"all-at-once": all_at_once, "thousand-votes": thousand_votes, "hall": hall}

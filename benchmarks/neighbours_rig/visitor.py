@@ -113,7 +113,7 @@ class Visitor:
         )
         guest = Guest(connection, self.answers)
         await guest.say("join", host_token=room["host_token"] if is_host else None, **fields)
-        await guest.until("brief" if fields.get("brief") else "room")
+        await guest.until("room")
         return guest
 
     async def _connect(self, buffer_bytes: int = 0) -> socket.socket:
