@@ -151,7 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--classes", type=int, default=30, help="of 32, that play at once")
     parser.add_argument("--hall", type=int, default=500, help="phones in one room")
-    parser.add_argument("--questions", type=int, default=8)
+    parser.add_argument("--questions", type=int, default=6)
     parser.add_argument("parts", nargs="*", default=["ten", "hall", "school"], help="ten, hall or school")
     options = parser.parse_args()
     raise_file_limit()

@@ -125,6 +125,15 @@ def other_players(view):
     return [player for player in ("p1", "p2", "p3") if player not in view["winners"]][:1]
 
 
+def credit_another(messages):
+    """A replay of version 1 has no result, and counts wins instead."""
+    room = last(messages, "room")
+    if "result" in room:
+        room["result"]["winners"] = other_players(room["result"])
+    else:
+        room["players"][0]["wins"] = 5
+
+
 EDITS = [
     ("caper", "winners", lambda m: last(m, "game").update(winners=other_players(last(m, "game")))),
     ("caper", "winners", lambda m: last(m, "game").update(winners=[])),
@@ -136,7 +145,7 @@ EDITS = [
     ("caper", "too close", lambda m: last(m, "verdict").update(too_close=True)),
     ("caper", "marked", lambda m: last(m, "verdict")["taps"][0].update(foul="not_yours")),
     ("caper", "hold afterwards", lambda m: last(m, "game")["seats"][0].update(deck=40)),
-    ("caper", "wins", lambda m: last(m, "room")["players"][0].update(wins=5)),
+    ("caper", "wins|result", credit_another),
     ("caper", "record", lambda m: last(m, "room")["records"][0].update(best_us=1)),
     (
         "caper",
@@ -144,7 +153,7 @@ EDITS = [
         lambda m: last(m, "room").update(closest={"winner": "p1", "runner_up": "p2", "margin_us": -1}),
     ),
     ("showdown", "winners", lambda m: last(m, "game").update(winners=other_players(last(m, "game")))),
-    ("showdown", "wins", lambda m: last(m, "game").update(winners=[])),
+    ("showdown", "wins|result", lambda m: last(m, "game").update(winners=[])),
     ("showdown", "trophies", lambda m: first_result(m)["trophies"].update(p2=9)),
     ("showdown", "trophies", lambda m: first_result(m).update(judged=False, cases=[])),
 ]
