@@ -157,10 +157,10 @@ def _why_no_seat(
 ) -> Literal["table_full", "in_game", "too_few_cards", "cup"] | None:
     if not turns.waiting(evening, table):
         return None
-    if len(evening.seats) >= table.most:
-        return "table_full"
     if evening.cup and evening.settings.seating == "cup" and not seating.open_seats(evening, table):
         return "cup"
+    if len(evening.seats) >= table.most:
+        return "table_full"
     return "too_few_cards" if kind.uses_deck and table.capacity else "in_game"
 
 
