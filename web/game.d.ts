@@ -40,6 +40,10 @@ interface BuzzerLook {
   pressed?(): void;
 }
 
+/** What a host's button does, which gives it its key: Space, →, ←, ↑, ↓, +, −, T, S, F and Escape. */
+type HostIntent =
+  "next" | "skip" | "undo" | "right" | "wrong" | "more" | "less" | "timer" | "scores" | "finish" | "cancel";
+
 /** Something typed or marked and not yet sent. */
 interface Draft {
   /** Empty until it is set. */
@@ -100,6 +104,13 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   raceAlong(seat: string | null): RaceAlong | null;
   /** Kept on this device, for this seat, until the next game. It survives a lost connection and a reload. */
   draft(key: string): Draft;
+  /** A button for whoever runs the game, with the key that every game has for that intent. */
+  hostButton(intent: HostIntent, label: Child, press: () => void, props?: Props): Child;
+  /**
+   * Call it from `render` with each thing that a screen reader should know of the present state. A text is
+   * spoken when the frame before did not have it, so a game needs no live region of its own.
+   */
+  say(text: string | false | null | undefined): void;
   send(message: Outgoing): void;
   /**
    * Call it from `render` with a move that is not finished. It is sent when it changes, five times a second

@@ -90,7 +90,7 @@ async def test_a_quiz_with_no_tv_shows_the_leader_on_a_phone(party: Party) -> No
     await start(host, ana)
     await host.press("Scores", "Give Ben points")
     await ana.reads("In the lead with 1: Ben")
-    await expect(ana.page.locator(".unseen[role=status]")).to_have_text("Score of Ben: 1.")
+    await expect(ana.page.locator(".spoken")).to_contain_text("Score of Ben: 1.")
 
 
 async def test_enter_sends_no_empty_or_half_composed_case_and_a_pair_can_be_unmarked(party: Party) -> None:

@@ -6,6 +6,7 @@ import { paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
 import { nameOf, player, teamName } from "../ui/player.js";
 import { sendDraft } from "./draft-sender.js";
+import { hostButton } from "./host-keys.js";
 import { raceAlong } from "./race-along.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -36,6 +37,8 @@ export function stillTable(state, roster, view, verdict) {
     raceAlong: () => null,
     draft: () => ({ value: "", field: {}, set() {} }),
     paged: (list, withinMs) => paged(t, list, withinMs),
+    hostButton: () => null,
+    say() {},
     send() {},
     sendDraft() {},
     play() {},
@@ -55,6 +58,8 @@ export function liveTable(state, view) {
     raceAlong: (seat) => raceAlong(state, seat),
     draft: (key) => draft(state, key),
     sendDraft: (message) => sendDraft(session, message, (delayMs) => display.redraw(delayMs)),
+    hostButton: (...button) => hostButton(state.t, ...button),
+    say: (text) => display.say(text),
     play: (sound) => speaker.play(sound),
     redraw: (delayMs) => display.redraw(delayMs),
   };

@@ -1,4 +1,5 @@
 // What is on the screen: one page, at most one dialog and one notice, drawn once a frame.
+// Beside them is the one live region, from which a screen reader hears what has changed.
 
 import { icon } from "./art.js";
 import { guarded, h, patch } from "./dom.js";
@@ -18,6 +19,8 @@ export class Display {
     /** @type {Dialog | null} */
     this.dialog = null;
     this.notice = { text: "", timer: 0 };
+    /** What this frame has for a screen reader. @type {Set<string>} */
+    this.spoken = new Set();
     this.frame = 0;
     this.isHeld = false;
     this.later = { timer: 0, atMs: Infinity };
@@ -91,17 +94,28 @@ export class Display {
     this.redraw();
   }
 
+  /** Call it while drawing. A text is spoken in the first of the frames that have it.
+   * @param {string | false | null | undefined} text */
+  say(text) {
+    if (text) this.spoken.add(text);
+  }
+
   paint() {
     const { root, page, dialog, notice } = this;
     this.frame = 0;
     if (!page) return;
     const toast = h("div.toasts", { role: "alert" }, notice.text && h("p.toast", notice.text));
-    patch(root, [page.draw(), dialog ? this.sheet(dialog, toast) : toast]);
+    this.spoken.clear();
+    // A game draws while the page is patched, so its texts are not known until then.
+    const texts = () => [...this.spoken].map((text) => h("p", { key: text }, text));
+    const news = [toast, guarded("div.unseen.spoken", { "aria-live": "polite" }, texts, () => null)];
+    // Behind a dialog they would be neither seen nor heard.
+    patch(root, [page.draw(), dialog ? this.sheet(dialog, news) : news]);
     page.drawn?.();
   }
 
-  /** @param {Dialog} dialog @param {Child} toast */
-  sheet({ title, draw }, toast) {
+  /** @param {Dialog} dialog @param {Child} news */
+  sheet({ title, draw }, news) {
     const close = () => this.closeDialog();
     return h(
       "dialog.sheet",
@@ -122,7 +136,7 @@ export class Display {
         h("button.icon-button", { "aria-label": this.t("close"), onclick: close }, icon("close")),
       ),
       guarded("div.sheet-body", { tabindex: 0 }, draw, () => h("p.warning", this.t("fault"))),
-      toast,
+      news,
     );
   }
 }

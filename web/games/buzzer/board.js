@@ -29,13 +29,14 @@ export function spotlight(table) {
     t("buzzer.points", { n: view.right && view.award?.reason === "right" ? view.award.points : view.worth }),
   ];
   const mount = side && view.answering ? sounding(table, side, tuneOf(side)) : undefined;
+  table.say(side ? `${sideName(table, side)} ${t(`buzzer.${step}`)}` : t(idleHeadline(view)));
+  table.say(spoken(table));
   return h(
     "section.buzzer-spotlight",
     { "data-step": step },
     h("p.buzzer-facts", facts.filter(Boolean).join(" · ")),
     h(
       "div.buzzer-news",
-      { role: "status" },
       side
         ? [
             h(
@@ -48,7 +49,6 @@ export function spotlight(table) {
         : h("h2", t(idleHeadline(view))),
     ),
     countdown(table),
-    h("p.unseen", { role: "status" }, spoken(table)),
     rulingSound(table),
   );
 }

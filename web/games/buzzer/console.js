@@ -7,27 +7,13 @@ import { badge, ranked, sideName } from "./sides.js";
 const WORTHS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000];
 const ANSWER_SECONDS = [0, 5, 10, 15, 20, 30, 60];
 const MOST_POINTS = 1_000_000;
-/** @type {Record<string, string>} */
-const KEY_CAPS = { arrowup: "↑", arrowdown: "↓", arrowleft: "←", arrowright: "→", "-": "−" };
-
-/** @param {BuzzerTable} table @param {string} key @param {Child} label @param {() => void} press
- * @param {Props} [props] */
-function control({ h, t }, key, label, press, props = {}) {
-  const onshortcut = () => props.disabled || press();
-  return h(
-    "button.button",
-    { key, type: "button", "data-key": key, onclick: press, onshortcut, ...props },
-    h("span", label),
-    h("kbd", { "aria-hidden": true }, key === " " ? t("key.space") : (KEY_CAPS[key] ?? key)),
-  );
-}
 
 /** Whether the host has the scores out for editing. @param {BuzzerTable} table */
 export const isEditing = (table) => table.draft("panel").value === "scores";
 
 /** @param {BuzzerTable} table */
 export function controls(table) {
-  const { h, t, view, send } = table;
+  const { h, t, view, send, hostButton } = table;
   const panel = table.draft("panel");
   /** @param {Outgoing} move */
   const play = (move) => () => {
@@ -40,8 +26,8 @@ export function controls(table) {
       h("p", { role: "alert" }, t("buzzer.finish.sure")),
       h(
         "div.buzzer-main",
-        control(table, "escape", t("cancel"), () => panel.set("")),
-        control(table, "f", t("buzzer.finish"), play({ type: "finish" }), { class: "hot" }),
+        hostButton("cancel", t("cancel"), () => panel.set("")),
+        hostButton("finish", t("buzzer.finish"), play({ type: "finish" }), { class: "hot" }),
       ),
     );
   /** Naming who answered keeps a ruling from landing on the next in line. @param {boolean} right */
@@ -51,28 +37,27 @@ export function controls(table) {
     questionTools(table),
     h(
       "div.buzzer-tools",
-      control(
-        table,
-        "arrowleft",
+      hostButton(
+        "undo",
         t(view.undoes ? `buzzer.undo.${view.undoes}` : "buzzer.undo"),
         play({ type: "undo" }),
-        { disabled: !view.can_undo, "data-once": true },
+        { disabled: !view.can_undo },
       ),
-      control(table, "s", t("buzzer.scores"), () => panel.set(isEditing(table) ? "" : "scores"), {
+      hostButton("scores", t("buzzer.scores"), () => panel.set(isEditing(table) ? "" : "scores"), {
         "aria-pressed": isEditing(table),
       }),
       view.asking
-        ? control(table, "arrowright", t("buzzer.next"), play({ type: "close" }))
-        : control(table, "f", t("buzzer.finish"), () => panel.set("finish")),
+        ? hostButton("skip", t("buzzer.next"), play({ type: "close" }))
+        : hostButton("finish", t("buzzer.finish"), () => panel.set("finish")),
     ),
     h(
       "div.buzzer-main",
       view.answering
         ? [
-            control(table, "arrowdown", t("buzzer.wrong"), rule(false), { class: "hot", "data-once": true }),
-            control(table, "arrowup", t("buzzer.rule.right"), rule(true), { class: "right" }),
+            hostButton("wrong", t("buzzer.wrong"), rule(false), { class: "hot" }),
+            hostButton("right", t("buzzer.rule.right"), rule(true), { class: "right" }),
           ]
-        : control(table, " ", t(view.live ? "buzzer.waiting" : "buzzer.openThem"), play({ type: "open" }), {
+        : hostButton("next", t(view.live ? "buzzer.waiting" : "buzzer.openThem"), play({ type: "open" }), {
             class: "primary",
             disabled: view.live,
           }),
@@ -82,10 +67,10 @@ export function controls(table) {
 
 /** @param {BuzzerTable} table */
 function questionTools(table) {
-  const { h, t, view, send } = table;
-  /** @param {string} key @param {string} label @param {number | undefined} worth */
-  const step = (key, label, worth) =>
-    control(table, key, KEY_CAPS[key] ?? key, () => send({ type: "adjust", worth }), {
+  const { h, t, view, send, hostButton } = table;
+  /** @param {"less" | "more"} intent @param {string} label @param {number | undefined} worth */
+  const step = (intent, label, worth) =>
+    hostButton(intent, intent === "less" ? "−" : "+", () => send({ type: "adjust", worth }), {
       class: "step",
       "aria-label": label,
       "data-repeats": true,
@@ -94,16 +79,15 @@ function questionTools(table) {
   const answer_s = ANSWER_SECONDS.find((each) => each > view.answer_s) ?? 0;
   return h(
     "div.buzzer-tools",
-    step("-", t("buzzer.worth.less"), WORTHS.filter((each) => each < view.worth).pop()),
+    step("less", t("buzzer.worth.less"), WORTHS.filter((each) => each < view.worth).pop()),
     h("output", t("buzzer.points", { n: view.worth })),
     step(
-      "+",
+      "more",
       t("buzzer.worth.more"),
       WORTHS.find((each) => each > view.worth),
     ),
-    control(
-      table,
-      "t",
+    hostButton(
+      "timer",
       view.answer_s ? t("buzzer.timer", { n: view.answer_s }) : t("buzzer.noTimer"),
       () => send({ type: "adjust", answer_s }),
       { "data-repeats": true },

@@ -33,6 +33,8 @@ export function render(table) {
   // A foul clears the table, so the next card cannot be a race, and its lesson may cover the buzzers until then.
   const covers = restMs > 0 || ruling?.outcome === "foul";
   const along = table.raceAlong(view.flipped);
+  const news = status(table);
+  table.say(news);
   const plays = role === "player" || !!along;
   return h(
     "div.caper",
@@ -48,7 +50,7 @@ export function render(table) {
       view.seats.map((seat) => seatPlace(table, seat, freezeMs > 0)),
     ),
     verdict && freezeMs <= 0 && h("div.flights", { mount: (layer) => flyCards(layer, verdict.transfers) }),
-    h("p.caper-status", { role: "status" }, status(table, covers)),
+    h("p.caper-status", !(covers && role === "player" && !view.redealt) && news),
     plays
       ? h(
           "div.caper-controls",
@@ -105,8 +107,8 @@ function seatPlace(table, seat, frozen) {
   );
 }
 
-/** @param {CaperTable} table @param {boolean} covers Whether a player is being shown the whole verdict. */
-function status(table, covers) {
+/** @param {CaperTable} table */
+function status(table) {
   const { t, view, you, room, role, showsLive } = table;
   const ruling = lastRuling(table);
   if (view.hint.length) return t("caper.hint");
@@ -114,10 +116,7 @@ function status(table, covers) {
   const turn = room.settings.auto_flip
     ? t("caper.watch")
     : t(view.turn === you ? "caper.yourTurn" : "caper.turn", { name: table.name(view.turn) });
-  if (role === "player" && ruling) {
-    const told = `${headline(table, ruling)} ${why(table, ruling)}`;
-    return covers ? table.h("span.unseen", told) : told;
-  }
+  if (role === "player" && ruling) return `${headline(table, ruling)} ${why(table, ruling)}`;
   if (view.winners.length) return "";
   if (view.seats.some(({ id, deck }) => id === you && deck === 0)) return t("caper.noDeck");
   // A player's flip button already says whose turn it is.

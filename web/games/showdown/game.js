@@ -25,6 +25,8 @@ export function render(table) {
   const myMove = view.waiting.includes(you);
   const standing = guestNote(table);
   sendMarks(table);
+  for (const text of [standing, cue(table), myMove && isEndingSoon(table) && t("showdown.hurry")])
+    table.say(text);
   /** The pressed card has gone with its step, so a keyboard or a screen reader starts again here.
    * @param {HTMLElement} element */
   function begin(element) {
@@ -34,7 +36,7 @@ export function render(table) {
   return h(
     "div.showdown",
     { "data-step": step, "data-round": view.round },
-    standing && h("p.guest-note", { role: "status" }, standing),
+    standing && h("p.guest-note", standing),
     h(
       "section.contest",
       { key: view.round, class: contest.text.length > LONG_CONTEST && "long" },
@@ -44,9 +46,8 @@ export function render(table) {
     h(
       "div.cue",
       { class: myMove && "mine" },
-      h("p", { role: "status" }, cue(table)),
+      h("p", cue(table)),
       timer(table),
-      h("span.unseen", { role: "alert" }, myMove && isEndingSoon(table) && t("showdown.hurry")),
       (myMove || role === "screen") &&
         h("span", { key: view.wait, hidden: true, mount: () => table.play(soundOf(view)) }),
     ),
@@ -123,16 +124,17 @@ function keepers(table) {
 }
 
 /** @param {ShowdownTable} table */
-function moveOn({ h, t, view, you, room, send, may }) {
+function moveOn({ h, t, view, you, room, send, may, hostButton }) {
   const { step, round, wait } = view;
   const hosting = may("advance");
   if ((!hosting && view.judge !== you) || view.winners.length) return null;
   /** @param {string} key @param {boolean} all */
   const advance = (key, all, primary = false) =>
-    h(
-      "button.button",
-      { key, class: primary && "primary", onclick: () => send({ type: "advance", round, wait, all }) },
+    hostButton(
+      all || key === "stopWaiting" ? "skip" : "next",
       t(`showdown.${key}`),
+      () => send({ type: "advance", round, wait, all }),
+      { key, class: primary && "primary", "data-once": true },
     );
   const judging = view.judge === you;
   const buttons = {

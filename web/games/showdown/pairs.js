@@ -16,6 +16,10 @@ const BOXFUL = 420;
 export function pairs(table) {
   const { h, view } = table;
   const shown = boxes(table);
+  for (const { pair, cases } of shown) {
+    table.say(pair && `${pair.challenger.text} ${pair.twist.text}`);
+    for (const { by, text } of cases) table.say(text && `${table.name(by)}: ${text}`);
+  }
   const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - view.pairs.length) : 0;
   const longest = Math.max(0, ...shown.map(letters));
   const widest =
@@ -31,7 +35,6 @@ export function pairs(table) {
     table.paged(
       h(
         "ul",
-        { "aria-live": "polite" },
         shown.map(({ pair, cases }) =>
           pair
             ? pairItem(table, pair, cases)
