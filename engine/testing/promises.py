@@ -207,6 +207,9 @@ class Promises:
         ids = [{each["id"] for each in (*view["players"], *view["spectators"])} for view in (before, room)]
         if not (is_quiet and before["games"] and ids[0] == ids[1] and before["host"] == room["host"]):
             return
+        # A watcher who joins again as a player has asked for a seat, with no `sit`.
+        if _willing(room) - _willing(before):
+            return
         if any(
             evening.guests[guest].presence is Presence.HERE and guest not in _connected(before)
             for guest in ids[1]
@@ -220,7 +223,9 @@ class Promises:
                 "An announced place was lost."
             )
         elif room["games"] == before["games"] + 1 and before["phase"] != "playing":
-            seated = {each["id"] for each in room["players"]}
+            # One long step may hold a whole game, in which a sleeper's ten minutes run out.
+            seated = {*evening.seats, *evening.attendance}
+            seated |= {row["id"] for row in room.get("result", {}).get("players", ())}
             assert set(before["up_next"]) <= seated, "Someone who was up next got no seat."
 
     def _the_table_is_legal(self, room: Json) -> None:
@@ -246,6 +251,10 @@ class Promises:
 
 def _connected(room: Json) -> set[str]:
     return {each["id"] for each in (*room["players"], *room["spectators"]) if each["connected"]}
+
+
+def _willing(room: Json) -> set[str]:
+    return {each["id"] for each in (*room["players"], *room["spectators"]) if each.get("queued", True)}
 
 
 def _lasting(room: Json) -> Json:
