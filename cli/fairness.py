@@ -16,7 +16,7 @@ def fairness(
     method: Annotated[
         list[str] | None,
         typer.Option(
-            help="arrival, mean-rtt, friendly, strict or tv. Repeat it for more.", show_default="all"
+            help="arrival, mean-rtt, friendly, strict, tv or remote. Repeat it for more.", show_default="all"
         ),
     ] = None,
     gap: Annotated[

@@ -134,10 +134,11 @@ def connect(
     host_token: str | None = None,
     password: str | None = None,
     key: str | None = None,
+    remote: bool = False,
 ) -> Client:
     """Joins a room: `await connect(...)` or `async with connect(...)`.
 
     Raises `Refused` if the server says no, and `ConnectionError` if it cannot be reached.
     """
-    join = Join(name=name, role=role, token=token, host_token=host_token, password=password)
+    join = Join(name=name, role=role, token=token, host_token=host_token, password=password, remote=remote)
     return Client(url, code, join, key)

@@ -115,11 +115,14 @@ class Session:
 
     def tap(self, action: str, flip: int) -> bool:
         """Taps, claiming the time since that reveal came in, or else the moment on the room's clock."""
-        if self.room and self.room.room_clock and self.room_offset_us is not None:
+        if self.room and self.room.room_clock and self.room_offset_us is not None and not self._is_remote():
             return self.send(Tap(flip=flip, action=action, at_us=now_us() + self.room_offset_us))
         revealed_us = self._reveal_time(flip)
         reaction_us = None if revealed_us is None else now_us() - revealed_us
         return self.send(Tap(flip=flip, action=action, reaction_us=reaction_us))
+
+    def _is_remote(self) -> bool:
+        return self.room is not None and any(each.remote and each.id == self.id for each in self.room.players)
 
     async def _probe(self) -> None:
         while await self.seated.wait():

@@ -273,6 +273,7 @@ declare namespace Wire {
     device?: string | null;
     heartbeat?: boolean;
     brief?: boolean;
+    remote?: boolean;
     reclaim?: boolean;
   }
   type JsonValue = unknown;
@@ -383,6 +384,7 @@ declare namespace Wire {
     bot: "easy" | "normal" | "hard" | null;
     held: boolean;
     keyboard: boolean;
+    remote?: boolean;
     handicap_ms: number;
     reaction_us: number | null;
     wins: number;
@@ -532,6 +534,11 @@ declare namespace Wire {
     stand_in?: boolean;
     uncertainty_us?: number;
   }
+  interface SetRemote {
+    type: "set_remote";
+    remote?: boolean;
+    id?: string | null;
+  }
   interface SetScore {
     type: "set_score";
     id: string;
@@ -599,6 +606,7 @@ declare namespace Wire {
     name: string;
     connected: boolean;
     queued: boolean;
+    remote?: boolean;
     team?: number | null;
     untaught?: boolean;
     claims?: string | null;

@@ -28,6 +28,7 @@ MODES: dict[str, Mode] = {
     "friendly": "friendly",
     "strict": "strict",
     "tv": "tv",
+    "remote": "remote",
 }
 
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from buzzroom.client.fairness.results import METHODS, Results
 
-COLOURS = dict(zip(METHODS, ("#9ca3af", "#6b7280", "#0072b2", "#56b4e9", "#e69f00"), strict=True))
+COLOURS = dict(zip(METHODS, ("#9ca3af", "#6b7280", "#0072b2", "#56b4e9", "#e69f00", "#d55e00"), strict=True))
 GROUP_WIDTH = 0.84
 
 
@@ -30,5 +30,5 @@ def draw(results: Results, path: Path) -> None:
         axes.set(ylim=(0, 110), ylabel="Quicker hand wins, %")
         axes.set_title(f"Hands {gap_ms:g} ms apart", loc="left")
         axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=len(METHODS), frameon=False)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     figure.savefig(path, dpi=150)

@@ -13,6 +13,7 @@ METHODS = {
     "friendly": "friendly",
     "strict": "strict",
     "tv": "TV play",
+    "remote": "TV play, the second from afar",
 }
 
 

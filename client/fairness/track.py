@@ -24,9 +24,11 @@ from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import Error, Photo, ScoredTap, Synced, Verdict
 from buzzroom.engine.messages.requests import Join, Painted, Showing, Start, Sync, Tap
 
-Mode = Literal["arrival", "friendly", "strict", "tv"]
+Mode = Literal["arrival", "friendly", "strict", "tv", "remote"]
 
 SCREEN = 3
+# In `remote`, this hand watches its own phone, and the other watches the TV.
+AFAR = 1
 PROBES = 16
 PROBE_GAP_S = 0.15
 PATIENCE_S = 20
@@ -57,7 +59,8 @@ class Race:
 class Track:
     def __init__(self, url: str, key: str | None, mode: Mode, pair: Pair, seed: str) -> None:
         self._url, self._key, self._mode, self._seed = url, key, mode, seed
-        self._links: list[Link] = [*pair, pair[0], *([WIFI] if mode == "tv" else [])]
+        self._has_tv = mode in ("tv", "remote")
+        self._links: list[Link] = [*pair, pair[0], *([WIFI] if self._has_tv else [])]
         self._sessions: list[Session] = []
         self._clocks = [RoomClock() for _ in self._links]
         self._probes = 0
@@ -66,7 +69,7 @@ class Track:
         self._news = asyncio.Event()
 
     async def open(self, stack: AsyncExitStack) -> None:
-        timing = "friendly" if self._mode == "tv" else self._mode
+        timing = "friendly" if self._has_tv else self._mode
         room = await create_room(self._url, "caper", {"pace": "instant", "timing": timing}, self._key)
         parts = urlsplit(self._url)
         server = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
@@ -76,13 +79,14 @@ class Track:
                 name=f"Hand {place + 1}",
                 role="screen" if place == SCREEN else "player",
                 host_token=None if place else room.host_token,
+                remote=self._mode == "remote" and place == AFAR,
             )
             via = await stack.enter_async_context(proxy)
             session = Session(self._url, room.code, join, partial(self._hear, place), key=self._key, via=via)
             stack.push_async_callback(session.close)
             self._sessions.append(session)
         await asyncio.gather(*(session.open() for session in self._sessions))
-        if self._mode == "tv":
+        if self._has_tv:
             await self._synchronise()
 
     async def race(self, *hands: Hand) -> Race:
@@ -159,6 +163,9 @@ class Track:
             self._failure = Refused.from_error(event)
         self._news.set()
 
+    def _watches_tv(self, hand: int) -> bool:
+        return self._has_tv and not (self._mode == "remote" and hand == AFAR)
+
     def _reveal(self, place: int) -> None:
         """The card shows here. Hands that watch this place start to move."""
         session, race = self._sessions[place], self._race
@@ -166,7 +173,7 @@ class Track:
         if place == SCREEN:
             session.send(Painted(flip=race.flip, at_us=shown_us + (session.room_offset_us or 0)))
         for index, hand in enumerate(race.hands):
-            if place == (SCREEN if self._mode == "tv" else index):
+            if place == (SCREEN if self._watches_tv(index) else index):
                 Alarm(shown_us + hand.reaction_us, partial(self._press, race, index, shown_us))
 
     def _press(self, race: Race, index: int, shown_us: int) -> None:
@@ -174,7 +181,7 @@ class Track:
         race.true_us[index] = pressed_us - shown_us
         # A phone names the flip that it knows of, which in TV play may be behind the screen's.
         tap = Tap(flip=session.flip, action="grab")
-        if self._mode == "tv":
+        if self._watches_tv(index):
             tap.at_us = pressed_us + (session.room_offset_us or 0)
         else:
             tap.reaction_us = race.hands[index].claim_us or race.true_us[index]

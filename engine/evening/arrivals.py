@@ -44,7 +44,7 @@ def admit(
         evening.door.check_not_barred(credentials.device)
         if join.reclaim and not (earlier and earlier.id == evening.hosting.chief):
             guest = Guest("", name, credentials=credentials, presence=Presence.OUTSIDE, joined_us=now_us)
-            return _add(evening, guest)
+            return _add(evening, replace(guest, remote=join.remote))
         if not (earlier and earlier.is_inside):
             evening = _pass_door(evening, join, credentials.device, now_us)
     if earlier:
@@ -62,6 +62,8 @@ def admit(
             "", name, kind, None, credentials, joined_us=now_us, joined_in_game=game, namesakes=namesakes
         )
         evening, guest_id = _add(evening, guest_list.named(guest, name, evening.guests))
+    if join.remote and kind != "keyboard":
+        evening = evening.with_guests(replace(evening.guests[guest_id], remote=True))
     if claims_host:
         evening = _own(evening, guest_id)
     if join.role == "player":
@@ -156,6 +158,7 @@ def merge(evening: Evening, table: Table, kept: Guest, other: Guest, seq: int, n
         guest_list.named(kept, kept.name, evening.guests | {other.id: kept}) if kept.left else kept,
         kind=other.kind,
         credentials=other.credentials,
+        remote=other.remote,
         presence=Presence.HERE,
         team=kept.team or other.team,
         turn=Turn(max(kept.turn.games, other.turn.games), kept.turn.last_game),

@@ -76,6 +76,8 @@ class Guest:
     turn: Turn = Turn()
     taught: tuple[str, ...] = ()
     played: tuple[str, ...] = ()
+    remote: bool = False
+    """They are somewhere else than the others."""
 
     @property
     def connected(self) -> bool:

@@ -16,6 +16,8 @@ def choose_tv(evening: Evening, showing: Collection[str], is_running: bool) -> s
     screens = [guest for guest in evening.guests.values() if guest.kind == "screen" and not guest.absent]
     if any(screen.id == chosen for screen in screens):
         return chosen if chosen in showing else None
+    # The room cannot see a screen that is somewhere else.
+    screens = [screen for screen in screens if not screen.remote]
     trusted = [screen for screen in screens if evening.hosting.trusts(screen, evening.guests)]
     # A guest's screen that turns up in mid-game must not take the cards from everyone's phones.
     early = [screen for screen in screens if not is_running or screen.joined_in_game != evening.games]

@@ -27,6 +27,8 @@ class Lineup(NamedTuple):
     first: str | None
     host: str | None
     tv: str | None
+    remote: frozenset[str] = frozenset()
+    """Those who are not in the room, and cannot see its TV."""
 
 
 class Audience(Protocol):

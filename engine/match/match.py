@@ -141,7 +141,7 @@ class Match:
         is_new, referee = lineup != self.lineup, self._referee
         if self.state.phase == "over":
             return
-        self.lineup, referee.timing = lineup, lineup.settings.timing
+        self.lineup, referee.timing, referee.afar = lineup, lineup.settings.timing, lineup.remote
         referee.false_starts = lineup.settings.pace == "party"
         referee.lags = {guest: lag for guest, lag in referee.lags.items() if guest in lineup.people}
         referee.seat(

@@ -121,6 +121,7 @@ class _Press:
 
     tap: Tap
     reveal: Reveal
+    cue: Cue
     arrived_us: int
     lag: Lag
     entrant: Entrant
@@ -135,6 +136,8 @@ class Referee:
     entrants: dict[str, Entrant] = field(default_factory=dict)
     """Who can tap right now. Whoever is taken out has passed."""
     lags: dict[str, Lag] = field(default_factory=dict)
+    afar: frozenset[str] = frozenset()
+    """Those who are not in the room. Whatever the room's cue is, theirs is their own screen."""
     state: State = State.IDLE
     live: bool = False
     """Whether taps count."""
@@ -225,7 +228,7 @@ class Referee:
         press = self._press(player, tap, stamp, now_us) if self.live else None
         if press is None or self._current is None or player in self._presses or self.lining:
             return False
-        since_us = _since_us(self._current, stamp, now_us)
+        since_us = _since_us(self._current, press.cue, stamp, now_us)
         if press.reveal is not self._current and since_us > self._allowance_us(press):
             return False
         self._presses[player] = press
@@ -251,9 +254,9 @@ class Referee:
         reveal = self._seen_by(tap)
         if reveal is None or reveal is not self._current:
             return None
-        return self._score(
-            player, _Press(tap, reveal, _since_us(reveal, stamp, now_us), stamp.lag, Entrant())
-        )
+        cue = Cue.PHONE if player in self.afar else reveal.cue
+        since_us = _since_us(reveal, cue, stamp, now_us)
+        return self._score(player, _Press(tap, reveal, cue, since_us, stamp.lag, Entrant()))
 
     def open_reveal(self, tap: Tap) -> Reveal | None:
         """The reveal that a tap answers, while taps count."""
@@ -276,17 +279,14 @@ class Referee:
         painted_us = reveal.painted_us
         if self._is_hall(reveal):
             return []
-        beats: dict[int, list[str]] = {}
+        beats: dict[tuple[int, int | None], list[str]] = {}
         for player, entrant in self.entrants.items():
-            beats.setdefault(max(best.score_us + reveal.wait_us - entrant.handicap_us, 0), []).append(player)
+            us = max(best.score_us + reveal.wait_us - entrant.handicap_us, 0)
+            at_us = None if painted_us is None or player in self.afar else painted_us + us
+            beats.setdefault((us, at_us), []).append(player)
         return [
-            (
-                Closing(
-                    flip=best.flip, beat_us=us, beat_at_us=None if painted_us is None else painted_us + us
-                ),
-                players,
-            )
-            for us, players in beats.items()
+            (Closing(flip=best.flip, beat_us=us, beat_at_us=at_us), players)
+            for (us, at_us), players in beats.items()
         ]
 
     def deadline_us(self) -> int | None:
@@ -353,15 +353,18 @@ class Referee:
             if player not in reveal.without and player not in self._presses:
                 to_beat_us = best_us + reveal.wait_us - entrant.handicap_us if best_flip == reveal.flip else 0
                 lag = self.lags.get(player, NO_LAG)
-                allowed_us = self._allowed_us(entrant, lag, reveal, self._paint_us(player, reveal))
+                cue = Cue.PHONE if player in self.afar else reveal.cue
+                allowed_us = self._allowed_us(entrant, lag, reveal, cue, self._paint_us(player, reveal))
                 if reveal.line:
-                    # Only a link's usual way up is waited for. A tap that is held up longer still lines up.
-                    allowed_us = min(allowed_us, lag.median_us * 3 // 4 + slack_us)
+                    # Only a link's usual way up is waited for, and from afar its way down too.
+                    # A tap that is held up longer still lines up.
+                    quarters = 5 if player in self.afar else 3
+                    allowed_us = min(allowed_us, lag.median_us * quarters // 4 + slack_us)
                 yield max(to_beat_us, 0) + allowed_us, player
 
     def _paint_us(self, player: str, reveal: Reveal) -> int:
         """What the phone usually took on earlier flips. One slow report, true or not, moves nothing."""
-        if reveal.cue is not Cue.PHONE or player not in self._paints:
+        if player not in self._paints or not (reveal.cue is Cue.PHONE or player in self.afar):
             return 0
         earlier = [us for at_us, us in self._paints[player].items() if at_us != reveal.at_us]
         return median_low(earlier) if len(earlier) > 1 else 0
@@ -382,8 +385,9 @@ class Referee:
         reveal, entrant = self._seen_by(tap), self.entrants.get(player)
         if reveal is None or entrant is None or player in reveal.without:
             return None
-        since_us, paint_us = _since_us(reveal, stamp, now_us), self._paint_us(player, reveal)
-        return _Press(tap, reveal, since_us, stamp.lag, entrant, stamp.stalled, paint_us)
+        cue = Cue.PHONE if player in self.afar else reveal.cue
+        since_us, paint_us = _since_us(reveal, cue, stamp, now_us), self._paint_us(player, reveal)
+        return _Press(tap, reveal, cue, since_us, stamp.lag, entrant, stamp.stalled, paint_us)
 
     def _paint_deadline_us(self) -> int:
         """Until when a tap timed against the TV waits for the TV's report."""
@@ -394,13 +398,14 @@ class Referee:
         )
         return max(unpainted, default=0)
 
-    def _allowed_us(self, entrant: Entrant, lag: Lag, reveal: Reveal, paint_us: int) -> int:
+    def _allowed_us(self, entrant: Entrant, lag: Lag, reveal: Reveal, cue: Cue, paint_us: int) -> int:
         if not entrant.remote:
             return 0
-        return allowance_us(self.timing, lag, reveal.flip, reveal.screen_delay_us, paint_us)
+        screen_delay_us = reveal.screen_delay_us if cue is Cue.TV else 0
+        return allowance_us(self.timing, lag, reveal.flip, screen_delay_us, paint_us)
 
     def _allowance_us(self, press: _Press) -> int:
-        allowed_us = self._allowed_us(press.entrant, press.lag, press.reveal, press.paint_us)
+        allowed_us = self._allowed_us(press.entrant, press.lag, press.reveal, press.cue, press.paint_us)
         # A line outlasts a stall, which is no player's fault.
         return MAX_ALLOWANCE_US if allowed_us and press.stalled and press.reveal.line else allowed_us
 
@@ -424,21 +429,21 @@ class Referee:
             false_start=self.false_starts and reacted_us < press.reveal.false_start_us,
             stand_in=press.entrant.stand_in,
             # All of a round trip may have been spent one way, and no probe can see that.
-            uncertainty_us=0 if press.reveal.cue is Cue.PHONE or not allowed_us else press.lag.least_us // 2,
+            uncertainty_us=0 if press.cue is Cue.PHONE or not allowed_us else press.lag.least_us // 2,
         )
 
 
-def _since_us(reveal: Reveal, stamp: Stamp, now_us: int) -> int:
+def _since_us(reveal: Reveal, cue: Cue, stamp: Stamp, now_us: int) -> int:
     since_us = now_us - stamp.waited_us - reveal.at_us
     # A link that resumed after the reveal has no stamp for it, and gets no fresh start.
-    return max(since_us if reveal.cue is Cue.ROOM else stamp.since_reveal_us.get(reveal.flip, since_us), 0)
+    return max(since_us if cue is Cue.ROOM else stamp.since_reveal_us.get(reveal.flip, since_us), 0)
 
 
 def _claim_us(press: _Press) -> int | None:
-    if press.reveal.cue is Cue.PHONE:
+    if press.cue is Cue.PHONE:
         return whole_us(press.tap.reaction_us)
     pressed_us, painted_us = whole_us(press.tap.at_us), press.reveal.painted_us
-    if pressed_us is None and press.reveal.cue is Cue.ROOM:
+    if pressed_us is None and press.cue is Cue.ROOM:
         # The cue did not cross this link, so only the way up is refunded.
         return max(press.arrived_us - press.lag.least_us // 2, 0)
     return None if pressed_us is None or painted_us is None else max(pressed_us - painted_us, 0)

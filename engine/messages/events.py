@@ -21,6 +21,9 @@ Claim = Annotated[
 Untaught = Annotated[
     bool, Field(exclude_if=not_, description="With `lesson`: they have not had this game's.")
 ]
+Remote = Annotated[
+    bool, Field(exclude_if=not_, description="They are somewhere else, and race from their own screen.")
+]
 TeamNumber = Annotated[
     int | None, Field(exclude_if=not_, description="From 1. Left out for a guest in no team.")
 ]
@@ -83,6 +86,7 @@ class Player(Model):
     bot: BotLevel | None = Field(None, description="The level, if the seat is a bot's own.")
     held: bool = Field(False, description="A bot holds the seat while its player is away or gone.")
     keyboard: bool = False
+    remote: Remote = False
     handicap_ms: int = 0
     reaction_us: int | None = Field(None, description="The median of recent reactions.")
     wins: int = Field(0, description="Games won in this room.")
@@ -97,6 +101,7 @@ class Spectator(Model):
     name: str
     connected: bool
     queued: bool = Field(description="Waiting for the next free seat.")
+    remote: Remote = False
     team: TeamNumber = None
     untaught: Untaught = False
     claims: Claim = None

@@ -31,6 +31,7 @@ class Join(Message):
         description="A promise to answer `heartbeat`. Pongs then no longer show that the sender is there.",
     )
     brief: bool = Field(False, description="Asks for only what a phone's screen shows, in `brief` messages.")
+    remote: bool = Field(False, description="A new guest is not in the room. See `set_remote`.")
     reclaim: bool = Field(
         False, description="The host, on a new phone: waits at the door until most players `vouch` for them."
     )
@@ -260,6 +261,17 @@ class ChooseScreen(Message):
     id: Id | None
 
 
+class SetRemote(Message):
+    """Says whether a guest is somewhere else: the sender, or from the host anyone.
+
+    A remote guest is shown live cards even if a big screen deals, and their taps carry `reaction_us`.
+    """
+
+    type: Literal["set_remote"] = "set_remote"
+    remote: bool = True
+    id: Id | None = None
+
+
 class Bench(Message):
     """Host, between games: sends a player to the back of the queue. One who is away gives up their place."""
 
@@ -286,7 +298,7 @@ class React(Message):
 
 
 ROOM_REQUESTS: tuple[type[Message], ...] = (
-    *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team),
+    *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team, SetRemote),
     *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange, Bench, DealTeams, ChooseScreen),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls, Reclaim, Vouch, LetIn),
 )

@@ -117,6 +117,13 @@ def _team(context: Context, sender: Guest, team: requests.Team) -> Evening:
     )
 
 
+def _set_remote(context: Context, sender: Guest, change: requests.SetRemote) -> Evening:
+    guest = context.evening.guest(change.id or sender.id)
+    if guest.kind in ("bot", "keyboard"):
+        raise Refusal("not_allowed", "Only a guest with a device of their own can be somewhere else.")
+    return context.evening.with_guests(replace(guest, remote=change.remote))
+
+
 def _deal_teams(context: Context, sender: Guest, deal: requests.DealTeams) -> Evening:
     _check_teams(context.table, deal.teams)
     order = enumerate(context.match.shuffled(context.evening.players))
@@ -297,6 +304,7 @@ COMMANDS: dict[type[Message], Callable[[Context, Guest, Any], Evening]] = {
     requests.Vouch: _vouch,
     requests.WarmUp: _warm_up,
     requests.Team: _team,
+    requests.SetRemote: _set_remote,
     requests.EndGame: _end_game,
     requests.Pause: _pause,
     requests.Door: _door,

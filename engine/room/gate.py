@@ -108,6 +108,8 @@ def check(evening: Evening, table: Table, sender: str, message: Message) -> None
         if not table.teams and (power == "team" or sender == evening.hosting.chief):
             raise Refusal("no_such_team", f"{table.title} has no teams.", most=0)
     grants = POWERS.get(power) or _MOVES.get(message.sent_by)
+    if isinstance(message, requests.SetRemote) and message.id not in (None, sender):
+        grants = _HOST
     if grants is None:
         return
     names = {sender, evening.role(evening.guests[sender])}

@@ -26,7 +26,8 @@ def lineup_of(evening: Evening, tv: str | None) -> Lineup:
         for each in evening.guests.values()
         if each.is_inside or each.id in seated
     }
-    return Lineup(evening.settings, people, evening.seats, evening.first, evening.hosting.chief, tv)
+    remote = frozenset([each.id for each in evening.guests.values() if each.remote])
+    return Lineup(evening.settings, people, evening.seats, evening.first, evening.hosting.chief, tv, remote)
 
 
 def last_lineup(evening: Evening) -> Lineup:
@@ -71,6 +72,7 @@ def room_view(
                 bot=guest.level,
                 held=guest.absent,
                 keyboard=guest.kind == "keyboard",
+                remote=guest.remote,
                 handicap_ms=guest.handicap_ms,
                 reaction_us=usual_us.get(guest.id),
                 wins=wins.get(guest.id, 0),
@@ -87,6 +89,7 @@ def room_view(
                 name=guest.name,
                 connected=guest.connected,
                 queued=guest.id in queued,
+                remote=guest.remote,
                 team=guest.team,
                 untaught=_is_untaught(evening, guest),
                 claims=claim_of(guest, guests),

@@ -30,7 +30,17 @@ HOST_REQUESTS: tuple[str, ...] = (
     "give_seat",
     "configure",
 )
-HOST_REQUESTS += ("add_bot", "remove", "make_host", "handicap", "bench", "team", "let_in", "door")
+HOST_REQUESTS += (
+    "add_bot",
+    "remove",
+    "make_host",
+    "handicap",
+    "bench",
+    "team",
+    "let_in",
+    "door",
+    "set_remote",
+)
 GUEST_REQUESTS = ("sit", "sit", "showing", "got_it", "take_controls", "reclaim", "team")
 
 

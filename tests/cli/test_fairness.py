@@ -26,11 +26,12 @@ def test_it_measures_every_method(virtual_time, tmp_path):
     results = json.loads(run.stdout)
     assert (results["redone"], results["void"]) == (0, 0)
     cells = {(cell["method"], cell["pair"]): cell for cell in results["cells"]}
-    assert len(cells) == 25 and all(cell["races"] == 2 for cell in cells.values())
+    assert len(cells) == 30 and all(cell["races"] == 2 for cell in cells.values())
     assert all(cell["true_gap_ms"] == pytest.approx(100, abs=2) for cell in cells.values())
     # A far hand that is 100 ms quicker still arrives second, and only the referee sets that right.
     assert cells["arrival", "wifi/far"]["right"] == 1
     assert cells["friendly", "wifi/far"]["right"] == cells["tv", "wifi/far"]["right"] == 2
+    assert cells["remote", "wifi/far"]["right"] == 2
     assert results["liar_gain"]["count"] == results["verdict_wait"]["count"] == 2
     assert "<svg" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
 

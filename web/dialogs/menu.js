@@ -1,6 +1,6 @@
 // The room's menu.
 
-import { button, choice } from "../ui/controls.js";
+import { button, choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
@@ -61,6 +61,9 @@ export function openMenu(state) {
         session.may("sit") &&
         !isCrowded(state.room) &&
         button(t("join.watch"), () => sendAndClose({ type: "sit", seated: false })),
+      session.role !== "screen" &&
+        (session.isRemote || (state.room.screens.length > 0 && !state.room.settings.apart)) &&
+        toggle(t("menu.remote"), session.isRemote, (remote) => state.send({ type: "set_remote", remote })),
       leaveButton(state),
       languageChoice(state),
     ];

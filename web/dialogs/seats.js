@@ -1,7 +1,7 @@
 // The host's dialog for people: seat order, names, handicaps, bots, hosting and removal.
 
 import { icon } from "../ui/art.js";
-import { button, field, form, iconButton } from "../ui/controls.js";
+import { button, field, form, iconButton, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { isCrowded } from "../ui/evening.js";
 import { player } from "../ui/player.js";
@@ -164,9 +164,11 @@ function seatOffers({ t, room, send }, guest) {
 }
 
 /** @param {State} state @param {Wire.Player | Wire.Spectator} member @param {boolean} canHost */
-function memberControls(state, { id, name, connected }, canHost) {
+function memberControls(state, { id, name, connected, remote }, canHost) {
   const { t } = state;
   return [
+    canHost &&
+      toggle(t("mark.remote"), !!remote, (isOn) => state.send({ type: "set_remote", id, remote: isOn })),
     form(
       (values) => state.send({ type: "rename", id, name: values.name }),
       h(

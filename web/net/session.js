@@ -143,8 +143,13 @@ export class Session {
     return this.role === "player" && !!others?.length && others.every(({ bot }) => bot);
   }
 
+  /** Whether this guest is somewhere else, and so cannot see the room's big screen. */
+  get isRemote() {
+    return !!this.me?.remote;
+  }
+
   get showsLive() {
-    if (this.room?.room_clock) return true;
+    if (this.room?.room_clock || this.isRemote) return true;
     return this.room?.tv ? this.room.tv === this.you : this.role !== "screen";
   }
 
@@ -275,7 +280,7 @@ export class Session {
 
   /** @param {Wire.RoomView} room */
   seeRoom(room) {
-    const before = this.room;
+    const [before, wasRemote] = [this.room, this.isRemote];
     this.connection.keepTime(room.screens.length > 0 || !!room.room_clock);
     if (room.paused && !before?.paused) this.pausedAtMs = this.device.nowMs();
     if (before?.paused && !room.paused) this.viewAtMs = this.device.nowMs() - this.viewAgeMs;
@@ -288,11 +293,12 @@ export class Session {
     for (const [id, name] of Object.entries(room.names ?? {})) this.names.set(id, name);
     for (const { id, name } of room.standings) if (name) this.names.set(id, name);
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
-    this.race.onRoomClock = room.tv !== null || !!room.room_clock;
+    this.room = room;
+    if (this.isRemote !== wasRemote) this.race.distrust();
+    this.race.onRoomClock = !this.isRemote && (room.tv !== null || !!room.room_clock);
     this.race.isSpoken = !!room.room_clock;
     this.race.reportsPaints =
       room.settings.timing === "strict" && this.isSeatedIn(room) && !this.race.onRoomClock;
-    this.room = room;
     this.roomAtMs = this.device.nowMs();
     this.changed("room");
     const { awaited } = this;

@@ -52,7 +52,7 @@ function gameCard(state) {
   const facts = [
     // A game that its host runs lasts as long as they like.
     room.host_plays !== false && t("lobby.minutes", { n: room.minutes }),
-    info.races && !room.room_clock && t(room.tv ? "lobby.onTv" : "lobby.onPhones"),
+    info.races && !room.room_clock && t(room.tv && !session.isRemote ? "lobby.onTv" : "lobby.onPhones"),
     info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
   ];
   /** @type {[string, Child][]} */

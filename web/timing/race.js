@@ -134,7 +134,7 @@ export class Race {
 
   /** @param {Reveal} reveal @param {number} atMs @returns {{reaction_us?: number, at_us?: number}} */
   timing(reveal, atMs) {
-    if (!(this.isSpoken || this.trusts(reveal))) return {};
+    if (!((this.isSpoken && this.onRoomClock) || this.trusts(reveal))) return {};
     if (this.onRoomClock) return { at_us: this.clock.roomUs(atMs) };
     return { reaction_us: Math.round((atMs - (reveal.paintedMs ?? atMs)) * 1000) };
   }

@@ -19,6 +19,7 @@ export function player(t, roster, id, keys = []) {
     seat?.held && roster.room?.host_plays !== false
       ? mark("bot", t("mark.held"))
       : away && h("span.mark", t("mark.away")),
+    member?.remote && mark("globe", t("mark.remote")),
     grade && grade !== "good" && mark(grade, t(`mark.${grade}`)),
     !!seat?.handicap_ms && h("span.mark", { title: t("seats.handicap") }, `+${seat.handicap_ms}\u00a0ms`),
     keys.map(({ key, job }) => h("span.mark.key", h("kbd", key), job)),
