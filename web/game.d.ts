@@ -88,6 +88,8 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   own: Record<string, unknown> | null;
   /** Whether this device is where reveals show. If not, draw nothing that could be raced on. */
   showsLive: boolean;
+  /** Whether the page has the class `big-screen`: its role is `screen`, and it is larger than a phone. */
+  isBigScreen: boolean;
   /** The last race's result, until the next reveal. */
   verdict: Verdict | null;
   /** Time since the view came, without pauses; and since the verdict came. */

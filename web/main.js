@@ -6,7 +6,7 @@ import { pressPad, pressSeatKey } from "./dialogs/keyboard-seats.js";
 import { describeServer, Refusal } from "./net/api.js";
 import { showHome } from "./pages/home.js";
 import { arrive } from "./pages/join.js";
-import { State } from "./state.js";
+import { preferredLanguages, State } from "./state.js";
 import { DoubleTaps } from "./ui/double-taps.js";
 import { dropFocus, Shortcuts } from "./ui/keys.js";
 import { LANGUAGES, Words } from "./ui/words.js";
@@ -16,7 +16,7 @@ const RELOAD_MS = 3000;
 /** @param {HTMLElement} root */
 async function start(root) {
   const device = browserDevice();
-  const words = new Words([device.storage.get("language") ?? "", ...navigator.languages]);
+  const words = new Words(preferredLanguages(device));
   document.documentElement.lang = words.language;
   const [server] = await Promise.all([
     describeServer(),
@@ -51,6 +51,7 @@ function listen(state) {
     display.notify(words.explain(event.reason));
   });
   on("resize", () => display.redraw());
+  on("languagechange", () => state.followLanguage());
   on("popstate", () => state.history.onBack(() => closeTop(state)));
   const doubleTaps = new DoubleTaps();
   addEventListener("click", (event) => doubleTaps.filter(event), true);

@@ -577,6 +577,7 @@ declare namespace Wire {
     can_write: boolean;
     pairs: Array<Pair>;
     cases: Array<Argument>;
+    argued?: string | null;
     voted: string | null;
     votes: Record<string, number>;
     winner: string | null;

@@ -11,6 +11,9 @@ import { Speaker } from "./ui/speaker.js";
 
 /** @typedef {import("./net/session.js").Session} Session */
 
+/** @param {import("./device/device.js").Device} device */
+export const preferredLanguages = ({ storage }) => [storage.get("language") ?? "", ...navigator.languages];
+
 export class State {
   /** @param {import("./device/device.js").Device} device @param {HTMLElement} root
    * @param {import("./ui/words.js").Words} words @param {import("./net/api.js").ServerInfo} server */
@@ -50,6 +53,14 @@ export class State {
 
     /** Sends it, or says that it could not. @param {Outgoing} message */
     this.send = (message) => this.session.send(message) || this.display.notify(this.t("link.unsent"));
+  }
+
+  /** Takes up the language that was chosen here, or else the browser's. No game is interrupted for it. */
+  async followLanguage() {
+    const { words, device, display } = this;
+    await words.prefer(preferredLanguages(device)).catch(() => display.notify(this.t("error.unreachable")));
+    document.documentElement.lang = words.language;
+    display.redraw();
   }
 
   get sessions() {

@@ -1,7 +1,6 @@
 """A page uses whatever font its device has, so layouts are measured in a wide one and in a narrow one."""
 
 from base64 import b64encode
-from collections.abc import AsyncIterator
 from functools import cache
 from pathlib import Path
 
@@ -15,12 +14,6 @@ ADD = """async ([name, weight, file]) => {
     const bytes = Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0));
     document.fonts.add(await new FontFace(name, bytes, { weight }).load());
 }"""
-USE = """(name) => {
-    document.documentElement.style.fontFamily = name;
-    // A paged list is laid out again when its content changes.
-    for (const list of document.querySelectorAll(".paged")) list.appendChild(new Text()).remove();
-    return [...document.fonts].some((font) => font.family === name);
-}"""
 
 
 @cache
@@ -30,12 +23,8 @@ def from_npm(path: str) -> bytes:
     return (Path(__file__).parents[2] / "node_modules" / path).read_bytes()
 
 
-async def in_each_font(page: Page) -> AsyncIterator[str]:
+async def add_fonts(page: Page) -> None:
     for name, package in FONTS.items():
-        if not await page.evaluate(USE, name):
-            for weight in ("400", "700"):
-                file = from_npm(f"@fontsource/{package}/files/{package}-latin-{weight}-normal.woff2")
-                await page.evaluate(ADD, [name, weight, b64encode(file).decode()])
-            await page.evaluate(USE, name)
-        yield name
-    await page.evaluate(USE, "")
+        for weight in ("400", "700"):
+            file = from_npm(f"@fontsource/{package}/files/{package}-latin-{weight}-normal.woff2")
+            await page.evaluate(ADD, [name, weight, b64encode(file).decode()])

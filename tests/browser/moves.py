@@ -1,4 +1,4 @@
-"""Plays both games through the pages, as guests would."""
+"""Plays the games through the pages, as guests would."""
 
 import asyncio
 from collections.abc import Sequence
@@ -92,3 +92,27 @@ async def play_step(watcher: Guest, seats: Sequence[Seat], case: str = "") -> No
         if view["waiting"]:
             await act_in_showdown(next(seat for seat in seats if seat.id == view["waiting"][0]), view, case)
         await until(lambda: watcher.view["seq"] > view["seq"])
+
+
+def longest_deck() -> bytes:
+    words = "an extraordinarily overconfident wombat with Donaudampfschifffahrtsgesellschaft papers " * 3
+    rows = [
+        f"{kind},{f'{n} {words}'[:200]}" for kind in ("challenger", "twist", "contest") for n in range(60)
+    ]
+    return "\n".join(["type,text", *rows]).encode()
+
+
+async def upload(host: Guest, deck: bytes) -> None:
+    await host.press("Deck")
+    file = {"name": "deck.csv", "mimeType": "text/csv", "buffer": deck}
+    await host.page.locator("[type=file]").set_input_files(file)
+    await host.sees(".deck-preview")
+
+
+async def line_up(watcher: Guest, *hands: Client) -> None:
+    """Has each buzz in Buzzer, once the one before has a place."""
+    for hand in hands:
+        await until(lambda: hand.game and hand.game.flip == watcher.view["flip"] and hand.game.live)  # noqa: B023
+        places = len(watcher.view["order"])
+        await hand.tap("buzz")
+        await until(lambda: len(watcher.view["order"]) > places)  # noqa: B023

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -24,7 +25,7 @@ Size = tuple[int, int]
 
 SMALL, SIDEWAYS, PHONE, TABLET, TV = (320, 568), (568, 320), (390, 760), (820, 1180), (1920, 1080)
 LAPTOP = (1280, 720)
-PATIENCE_S = 60
+PATIENCE_S = int(os.environ.get("BROWSER_PATIENCE_S", "60"))
 # The headless shell opens a page several times faster, since it draws no browser window.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 # A test clicks faster than a guest means to, so its clicks are stamped `tapGapMs` apart.
@@ -34,6 +35,13 @@ UNHURRIED = """
     const stamp = (click) => Object.defineProperty(click, "timeStamp", { value: (clickMs += tapGapMs) });
     addEventListener("click", (click) => click.target.closest(".buzzer") || stamp(click), true);
 """
+KEEPS_SOCKET = """{
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (frame) {
+        window.ownSocket = window.ownSocket?.readyState === WebSocket.OPEN ? window.ownSocket : this;
+        send.call(this, frame);
+    };
+}"""
 
 
 async def until(condition: Callable[[], object]) -> None:
@@ -97,6 +105,10 @@ class Guest:
         for name in names:
             await self.button(name).click()
 
+    async def send(self, message: Json) -> None:
+        """Sends on the page's first socket what none of its buttons does."""
+        await self.page.evaluate("frame => ownSocket.send(frame)", json.dumps(message))
+
     async def touch(self, selector: str) -> None:
         """A finger on the glass, whatever lies on top."""
         box = await self.page.locator(selector).first.bounding_box()
@@ -153,7 +165,7 @@ class Party:
             viewport={"width": size[0], "height": size[1]}, has_touch=touch, is_mobile=touch, **options
         )
         self.stack.push_async_callback(context.close)
-        await context.add_init_script(UNHURRIED)
+        await context.add_init_script(UNHURRIED + KEEPS_SOCKET)
         return await self.tab(context)
 
     async def tab(self, context: BrowserContext) -> Guest:

@@ -5,12 +5,9 @@ import csv
 import io
 
 import pytest
-from browser.inspector import Inspector
-from browser.moves import start
+from browser.inspector import Inspector, unreadable
+from browser.moves import line_up, start
 from browser.party import PHONE, SIDEWAYS, SMALL, TV, Party, until
-from browser.sofa import unreadable
-
-from buzzroom.client import Client
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -21,14 +18,6 @@ NOTES_HEARD = """
     };
     null;
 """
-
-
-async def buzz(watcher, *hands: Client) -> None:
-    for hand in hands:
-        await until(lambda: hand.game and hand.game.flip == watcher.view["flip"] and hand.game.live)  # noqa: B023
-        places = len(watcher.view["order"])
-        await hand.tap("buzz")
-        await until(lambda: len(watcher.view["order"]) > places)  # noqa: B023
 
 
 @pytest.mark.everyday
@@ -96,7 +85,7 @@ async def test_teams_have_their_own_sounds_and_the_laptop_runs_it_by_keys(party:
         await tv.page.keyboard.press("Space")
         await tv.sees("[data-step=open]")
         await tv.page.evaluate("notes.length = 0")
-        await buzz(tv, hand)
+        await line_up(tv, hand)
         await tv.sees("[data-step=answering]")
         tunes.append(await tv.page.evaluate("notes"))
         await tv.page.keyboard.press(ruling)
@@ -120,7 +109,7 @@ async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
     faults += await unreadable(tv)
     await tv.press("Start now", "Open the buzzers")
     await until(lambda: tv.view["live"])
-    await buzz(tv, *hands[:2])
+    await line_up(tv, *hands[:2])
     for hand in hands[2:]:
         await hand.tap("buzz")
     await tv.reads("and 96 more")

@@ -1,10 +1,9 @@
 """More guests than seats, and guests with no phone."""
 
 import pytest
-from browser.inspector import Inspector
+from browser.inspector import Inspector, unreadable
 from browser.moves import buzz, flip_to_challenge, play_caper, start
 from browser.party import TV, Party, until
-from browser.sofa import unreadable
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 

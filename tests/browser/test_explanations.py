@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from browser.inspector import unreadable
 from browser.moves import Seat, buzz, flip, flip_to_challenge, play_step, start
 from browser.party import SMALL, TV, Guest, Json, Party
-from browser.sofa import unreadable
 from playwright.async_api import WebSocketRoute, expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

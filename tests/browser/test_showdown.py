@@ -1,7 +1,6 @@
 import pytest
-from browser.moves import play_step, start
+from browser.moves import play_step, start, upload
 from browser.party import SMALL, Party, until
-from browser.tour import upload
 from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -1,10 +1,9 @@
 """Evenings that do not go to plan, played through the pages."""
 
 import pytest
-from browser.inspector import Inspector
+from browser.inspector import Inspector, unreadable
 from browser.moves import play_caper, start
 from browser.party import PHONE, SMALL, TV, Party, until
-from browser.sofa import unreadable
 from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")

@@ -14,6 +14,7 @@ export class PageHistory {
   constructor() {
     /** Whether the present entry was added for something that opened over the page. */
     this.isOnTop = !!history.state?.isOnTop;
+    this.hasLeft = false;
   }
 
   /** The room that the page is for. A hidden code is kept in the entry, where a reload finds it. */
@@ -35,19 +36,26 @@ export class PageHistory {
   /** @param {string} code @param {string} slot @param {boolean} isHidden */
   showCode(code, slot, isHidden) {
     const search = roomUrl(code, slot);
-    if (location.search === (isHidden ? "" : search)) return;
+    if (this.hasLeft || location.search === (isHidden ? "" : search)) return;
     history.replaceState({ isOnTop: this.isOnTop, search }, "", isHidden ? "./" : search);
   }
 
-  /** Neither this entry nor the next page remembers the room, whose code may be hidden. */
+  /** No entry remembers the room, since its code may be hidden and Back would seat the guest again. */
   goHome() {
     history.replaceState(null, "", "./");
-    location.reload();
+    this.hasLeft = true;
+    if (this.isOnTop) history.back();
+    else location.reload();
   }
 
   /** Something is open, so Back needs an entry to come back from. */
   cover() {
-    if (!this.isOnTop) history.pushState({ ...history.state, isOnTop: true }, "");
+    if (this.isOnTop || this.hasLeft) return;
+    const { href } = location;
+    const search = history.state?.search ?? location.search;
+    // The code may be hidden from here, and the entry beneath could then no longer be changed.
+    history.replaceState({ search }, "", "./");
+    history.pushState({ search, isOnTop: true }, "", href);
     this.isOnTop = true;
   }
 
@@ -55,7 +63,8 @@ export class PageHistory {
   onBack(close) {
     const wasOnTop = this.isOnTop;
     this.isOnTop = !!history.state?.isOnTop;
-    if (!wasOnTop) location.reload();
+    if (this.hasLeft) this.goHome();
+    else if (!wasOnTop) location.reload();
     else if (!close()) history.back();
   }
 }

@@ -98,13 +98,14 @@ function fullScreenButton({ t, display }) {
 /* eslint-enable no-restricted-properties, no-restricted-syntax */
 
 /** @param {State} state */
-export const languageChoice = ({ words, device, t }) =>
+export const languageChoice = (state) =>
   choice(
-    t("language"),
+    state.t("language"),
     Object.entries(LANGUAGES).map(([lang, name]) => [lang, h("span", { lang }, name)]),
-    words.language,
+    state.words.language,
     (tag) => {
-      device.storage.set("language", tag);
-      location.reload();
+      state.device.storage.set("language", tag);
+      state.display.closeDialog();
+      state.followLanguage();
     },
   );

@@ -74,7 +74,10 @@ export function openSeats(state) {
         h(
           "div.row",
           BOT_LEVELS.map((level) =>
-            button(t(`bot.${level}`), () => send({ type: "add_bot", level }), { icon: "bot" }),
+            button(t(`bot.${level}`), () => send({ type: "add_bot", level }), {
+              icon: "bot",
+              "data-repeats": true,
+            }),
           ),
         ),
     ];

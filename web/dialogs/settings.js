@@ -3,7 +3,7 @@
 import { AS_TYPED, button, choice, field, form, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
-import { confirmFirst } from "./confirm.js";
+import { switchGame } from "./games.js";
 import { seatingChoice } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -48,7 +48,7 @@ function gameSettings(state) {
       t("settings.game"),
       server.games.map(({ name, title }) => [name, title]),
       room.game,
-      (name) => switchGame(state, name),
+      (name) => switchGame(state, name, () => openSettings(state)),
     ),
     Object.entries(game?.settings ?? info.settings)
       .filter(([name]) => !(room.settings.apart && name in info.when_apart))
@@ -80,19 +80,6 @@ function gameSettings(state) {
     room.host_plays !== false && h("p.soft", t("lobby.minutes", { n: room.minutes })),
     h("hr"),
   ];
-}
-
-/** @param {State} state @param {string} game */
-function switchGame(state, game) {
-  const { room, server, send } = state;
-  const losesBots =
-    room.players.some(({ bot }) => bot) && !server.games.find(({ name }) => name === game)?.bots;
-  if (!losesBots) return send({ type: "configure", game });
-  function switchAnyway() {
-    send({ type: "configure", game });
-    openSettings(state);
-  }
-  confirmFirst(state, "settings.dropBots", switchAnyway, () => openSettings(state));
 }
 
 /** @param {State} state */

@@ -14,15 +14,18 @@ export function raceAlong(state, seat) {
   if (!room.spectators.some(({ id, queued }) => id === session.you && queued)) return null;
   // A press can land after the verdict, when the view no longer says whose race it was.
   session.alongSeat = seat ?? session.alongSeat;
+  const instruction = state.words.optional(`${room.game}.along`) ?? state.t("along");
+  const news = placing(state);
+  state.display.say(news);
   return {
     buzzer: (action, look) => buzzer(state, action, look, session.raceAlong.bind(session)),
-    result: h("div.race-along", h("p", { role: "status" }, placing(state)), h("p.soft", leaders(state))),
+    result: h("div.race-along", h("p.soft", instruction), h("p", news), h("p.soft.leaders", leaders(state))),
   };
 }
 
 /** @param {State} state */
 function placing({ t, words, session: { placed }, room }) {
-  if (!placed) return words.optional(`${room.game}.along`) ?? t("along");
+  if (!placed) return "";
   const { foul, place, margin_us, score_us } = placed;
   if (foul === "too_late") return t("along.late");
   if (foul) return `${t("along.foul")} ${words.optional(`${room.game}.along.${foul}`) ?? ""}`;

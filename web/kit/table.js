@@ -2,7 +2,7 @@
 
 import { buzzer } from "../ui/buzzer.js";
 import { h } from "../ui/dom.js";
-import { paged } from "../ui/paged.js";
+import { isBigScreen, paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
 import { nameOf, player, teamName } from "../ui/player.js";
 import { sendDraft } from "./draft-sender.js";
@@ -29,6 +29,7 @@ export function stillTable(state, roster, view, verdict) {
     own: null,
     may: () => false,
     showsLive: true,
+    isBigScreen: isBigScreen(),
     viewAgeMs: 0,
     verdictAgeMs: 0,
     player: (id) => player(t, roster, id, state.keysOf(id)),

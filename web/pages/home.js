@@ -18,7 +18,7 @@ const MAX_PASTED_LENGTH = 1000;
 /** @param {State} state */
 export function showHome(state) {
   const { t, display } = state;
-  /** @type {Child} */
+  /** @type {(() => Child) | null} */
   let wayBack = null;
   findWayBack(state).then((link) => {
     wayBack = link;
@@ -28,7 +28,7 @@ export function showHome(state) {
     h(
       "main.home",
       h("header.hero", siteName(state.server), h("p", t("home.pitch"))),
-      h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack),
+      h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack?.()),
       h(
         "section.home-games",
         h("h2", t("home.host")),
@@ -97,8 +97,8 @@ async function findWayBack({ device, t }) {
     device.storage.set("last-room", null);
     return null;
   }
-  const label = device.storage.get("last-room-hidden") ? t("home.backHidden") : t("home.back", { code });
-  return h("a.button", { href: roomUrl(code, slot) }, label);
+  const key = device.storage.get("last-room-hidden") ? "home.backHidden" : "home.back";
+  return () => h("a.button", { href: roomUrl(code, slot) }, t(key, { code }));
 }
 
 /** @param {State} state @param {GameInfo} game */

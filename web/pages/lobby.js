@@ -1,6 +1,7 @@
 // The lobby: how to get in, who is here, and what is about to be played.
 
 import { openDeck } from "../dialogs/deck.js";
+import { gamesButton } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
 import { invitation } from "../dialogs/invite.js";
 import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
@@ -13,7 +14,7 @@ import { cover } from "../kit/frames.js";
 import { icon } from "../ui/art.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { bracket, champions, isCrowded, isWaiting } from "../ui/evening.js";
+import { bracket, champions, isCrowded, isWaiting, nameList } from "../ui/evening.js";
 import { paged } from "../ui/paged.js";
 import { mark, nameOf, player } from "../ui/player.js";
 
@@ -35,8 +36,9 @@ export function lobby(state) {
     },
     invites && h("section.panel.lobby-invite", invitation(state)),
     gameCard(state),
-    room.bracket.length > 1 && room.settings.seating === "cup" ? cup(state) : roster(state),
+    // Beneath the roster, a button would move from under a finger whenever someone came in.
     h("div.lobby-tools", session.may("configure") && hostTools(state), guestTools(state)),
+    room.bracket.length > 1 && room.settings.seating === "cup" ? cup(state) : roster(state),
     h(
       "div.lobby-start",
       { class: session.may("start") && missingPlayers(state) <= 0 && "ready" },
@@ -147,15 +149,8 @@ function roster(state) {
     ),
     watching.length > 0 &&
       h(
-        "div.audience",
-        paged(
-          t,
-          h(
-            "p.soft",
-            h("span", { "data-heading": true }, t("lobby.watching", { names: "" })),
-            watching.map((name, n) => h("span", h("bdi", name), n < watching.length - 1 && ", ")),
-          ),
-        ),
+        "div.audience.soft",
+        nameList(t, h("span", { "data-heading": true }, t("lobby.watching", { names: "" })), watching),
       ),
   );
 }
@@ -167,11 +162,16 @@ function hostTools(state) {
   return [
     state.game?.bots &&
       !isCrowded(room) &&
-      button(t("lobby.addBot"), () => send({ type: "add_bot" }), { icon: "bot", disabled: full }),
+      button(t("lobby.addBot"), () => send({ type: "add_bot" }), {
+        icon: "bot",
+        disabled: full,
+        "data-repeats": true,
+      }),
     button(t("seats"), () => openSeats(state), { icon: "people" }),
     cupChoices(state),
     turnsButton(state),
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
+    gamesButton(state),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
     info.decks && button(t("deck"), () => openDeck(state), { icon: "cards" }),
   ];

@@ -4,12 +4,13 @@ import { playArea } from "../kit/frames.js";
 import { stillTable } from "../kit/table.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { isBigScreen } from "../ui/paged.js";
 
 /** @typedef {import("../state.js").State} State */
 
 const MOMENT_MS = 1200;
 const VERDICT_MS = 3000;
-const MOST_NAMED = 3;
+const MOST_LETTERS = 40;
 
 /** @param {State} state @param {import("../dialogs/replays.js").Replay} replay */
 export function replayViewer(state, replay) {
@@ -32,6 +33,11 @@ export function replayViewer(state, replay) {
     go(index < moments.length - 1 ? index : 0);
   }
   const winners = view.winners.map((id) => names.get(id) ?? t("someone"));
+  const listed = state.words.list(winners);
+  const key = winners.length > 1 && listed.length > MOST_LETTERS ? "results.shared" : "results.winners";
+  const outcome = winners.length > 0 && t(key, { n: winners.length, names: listed });
+  const note = outcome && h("p.waiting-note", outcome);
+  display.say(outcome);
   /** @param {number} to */
   function go(to) {
     replay.index = Math.min(moments.length - 1, Math.max(0, to));
@@ -58,19 +64,12 @@ export function replayViewer(state, replay) {
       () => game?.render(stillTable(state, { room, names, grades: {} }, view, verdict)),
       room,
     ),
-    winners.length > 0 &&
-      h(
-        "p.waiting-note",
-        { role: "status" },
-        t(winners.length > MOST_NAMED ? "results.shared" : "results.winners", {
-          n: winners.length,
-          names: state.words.list(winners),
-        }),
-      ),
+    !isBigScreen() && note,
     h(
       "div.replay-controls",
       iconButton("close", t("replay.close"), close, { mount: (element) => element.focus() }),
       h("progress", { max: moments.length, value: index + 1, "aria-label": t("replay.watch") }),
+      isBigScreen() && note,
       h("output", `${index + 1}/${moments.length}`),
       iconButton(isPlaying ? "pause" : "play", t(isPlaying ? "menu.pause" : "replay.play"), playOrPause, {
         key: "play",

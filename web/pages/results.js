@@ -1,5 +1,6 @@
 // A game's result, as the server made it: the winners, the podium, and everyone's place.
 
+import { gamesButton } from "../dialogs/games.js";
 import { leaveButton } from "../dialogs/menu.js";
 import { openReplay, replayPath } from "../dialogs/replays.js";
 import { seatButton } from "../dialogs/seats.js";
@@ -11,7 +12,7 @@ import { avatar, colourOf, icon } from "../ui/art.js";
 import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
 import * as evening from "../ui/evening.js";
-import { paged } from "../ui/paged.js";
+import { isBigScreen, paged } from "../ui/paged.js";
 import { teamMark, teamName } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
 import { saveResult } from "./results-file.js";
@@ -95,6 +96,7 @@ function latest(state, result, table, sides, ending) {
         ? button(startLabel(state) || t("results.again"), () => send({ type: "start" }), { class: "primary" })
         : h("p.waiting-note", waitingForHost(state)),
       session.may("end_game") && button(t("results.lobby"), () => send({ type: "end_game" })),
+      gamesButton(state),
       cupChoices(state),
       turnsButton(state),
       seatButton(state),
@@ -150,7 +152,7 @@ function headline({ t, words, session }, { heat }, sides) {
 /** A phone shows them all, and a big screen each in turn.
  * @param {State} state @param {Wire.Result} result @param {Table} table @param {Side[]} sides */
 function panels(state, result, table, sides) {
-  const { room, session, display } = state;
+  const { room, display } = state;
   /** @param {string} key @param {Child} content */
   const panel = (key, content) => content && h("section.panel.results-table", { key }, content);
   const all = [
@@ -159,7 +161,7 @@ function panels(state, result, table, sides) {
     panel("evening", room.games > 1 && evening.standings(state)),
     panel("sideline", evening.sideline(state)),
   ].filter(Boolean);
-  if (session.role !== "screen" || all.length === 1) return all;
+  if (!isBigScreen() || all.length === 1) return all;
   display.redraw(PANEL_MS - (table.viewAgeMs % PANEL_MS));
   return all[Math.floor(table.viewAgeMs / PANEL_MS) % all.length];
 }
@@ -180,8 +182,10 @@ function podium({ t }, sides) {
   const top = sides.some(({ won }) => won)
     ? sides.filter(({ place, barred, won, text }) => place <= PODIUM_PLACES && !barred && (won || text))
     : [];
-  // Half a quiz may tie for a place, and that is no distinction.
-  const placed = top.filter(({ place, won }) => won || place !== top[MOST_ON_PODIUM]?.place);
+  // Half a quiz may tie for a place, and that is no distinction. Nor is sharing the last.
+  const [last, beforeLast] = [...sides].reverse();
+  const common = [top[MOST_ON_PODIUM]?.place, last?.place === beforeLast?.place && last?.place];
+  const placed = top.filter(({ place, won }) => won || !common.includes(place));
   return paged(
     t,
     h(

@@ -14,6 +14,7 @@ import { logo } from "../ui/art.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { upNext } from "../ui/evening.js";
+import { isBigScreen } from "../ui/paged.js";
 import { mark, player } from "../ui/player.js";
 import { promptButton, standingNote } from "../ui/prompts.js";
 import { lesson, lessonWhileWaiting, skipIfLearnt, teachStranger } from "./lesson.js";
@@ -23,6 +24,7 @@ import { pastResult, results } from "./results.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const ROOMY = "(min-width: 52rem) and (min-height: 30rem) and (orientation: landscape)";
 const LAST_VERDICT_MS = 2500;
 const ANNOUNCEMENT_MS = 15_000;
 // A move that crossed with the end of its step is nobody's mistake.
@@ -83,19 +85,28 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       display.notify(words.explain(error));
     else if (change === "ended" && error) {
       closeKeyboardSeats(state);
-      document.documentElement.classList.remove("big-screen");
+      markScreen(false);
       turnedOut(error);
     }
   });
   state.joined = session;
-  document.documentElement.classList.toggle("big-screen", slot === "screen");
   // Some TVs and kiosks allow sound with no click.
   if (slot === "screen") speaker.unlock();
   display.show(
-    () => (session.room ? roomPage(state) : joining(state)),
+    () => {
+      markScreen(slot === "screen" && session.link !== "ended");
+      return session.room ? roomPage(state) : joining(state);
+    },
     () => session.room && stampReveal(state),
   );
   session.start();
+}
+
+/** A phone that stands in for the big screen scrolls as a phone does. @param {boolean} isScreen */
+function markScreen(isScreen) {
+  const root = document.documentElement;
+  root.toggleAttribute("data-screen", isScreen);
+  root.classList.toggle("big-screen", isScreen && matchMedia(ROOMY).matches);
 }
 
 /** @param {State} state @param {Wire.Verdict} verdict */
@@ -139,12 +150,12 @@ function roomPage(state) {
   if (state.replay || state.pastResult) state.history.cover();
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
   // A player's phone has no height to spare in a game.
-  const hasLine = session.role === "spectator" || (session.role === "player" && room.phase !== "playing");
+  const hasLine = !isBigScreen() && (session.role !== "player" || room.phase !== "playing");
   return h(
     "div.room",
     marks,
     bar(state),
-    hasLine && !state.replay && upNext(state),
+    hasLine && !state.replay && !room.lesson && upNext(state),
     content(state),
     recentReactions(state),
   );
@@ -167,40 +178,41 @@ function content(state) {
     if (lingerMs <= 0) return results(state, room.result, table);
     display.redraw(lingerMs);
   }
-  return playArea(state, "main", () => [
-    game.render(table),
-    room.paused && room.paused !== "idle" && pauseCurtain(state),
-  ]);
+  const isCurtained = !!room.paused && room.paused !== "idle";
+  display.say(isCurtained && t(`paused.${room.paused}`));
+  return playArea(state, "main", () => [game.render(table), isCurtained && pauseCurtain(state)]);
 }
 
 /** @param {State} state */
 const pauseCurtain = ({ t, room, session, send }) =>
   h(
     "div.curtain",
-    { role: "status" },
-    h("h2", t("paused")),
-    h("p", t(`paused.${room.paused}`)),
-    room.paused !== "empty" &&
-      session.may("pause") &&
-      button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
-    room.paused !== "host" &&
-      session.may("end_game") &&
-      button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
+    h(
+      "div",
+      h("h2", t("paused")),
+      h("p", t(`paused.${room.paused}`)),
+      room.paused !== "empty" &&
+        session.may("pause") &&
+        button(t("menu.resume"), () => send({ type: "pause", paused: false }), { class: "primary" }),
+      room.paused !== "host" &&
+        session.may("end_game") &&
+        button(t("menu.end"), () => send({ type: "end_game" }), { class: "hot" }),
+    ),
   );
 
 /** @param {State} state */
 function bar(state) {
   const { t, room, session, info, game } = state;
   const banner = bannerText(state);
+  state.display.say(banner);
   return h(
     "header.bar",
     h("h1.unseen", `Buzzroom: ${info.title}`),
     session.role === "screen" ? logo() : player(t, session, session.you),
     session.role === "spectator" &&
-      (session.onlyHosts ? mark("crown", t("mark.host")) : h("span.mark", t("bar.watching"))),
-    h("div.banner", { role: "status" }, banner && h("p", banner)),
-    // A game of words needs the bar for its own buttons.
-    session.role === "screen" && (info.races || room.phase !== "playing") && upNext(state),
+      (session.onlyHosts ? mark("crown", t("mark.host")) : mark("eye", t("bar.watching"))),
+    h("div.banner", banner && h("p", banner)),
+    isBigScreen() && !state.replay && upNext(state),
     room.standing_in && session.isHost && mark("crown", t("standIn")),
     promptButton(state) ||
       (room.phase === "playing" &&
@@ -216,10 +228,10 @@ function bar(state) {
 }
 
 /** @param {State} state */
-function soundButton({ t, speaker, session }) {
+function soundButton({ t, speaker }) {
   const { muted, isBlocked } = speaker;
   const unlock = () => speaker.unlock();
-  if (isBlocked && session.role === "screen")
+  if (isBlocked && isBigScreen())
     return button(t("sound.start"), unlock, { icon: "muted", class: "sound hot" });
   if (isBlocked) return iconButton("muted", t("sound.start"), unlock, { class: "sound" });
   const props = { class: "sound", "aria-pressed": muted };

@@ -8,6 +8,8 @@ const ICONS = {
   sound: "M4 10v4h3l5 4V6l-5 4zM16 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
   muted: "M4 10v4h3l5 4V6l-5 4zM16 10l5 5M21 10l-5 5",
   help: "M9 9a3 3 0 1 1 5 2.2c-1.2 1-2 1.5-2 3M12 18.5v.1",
+  eye: "M2 12q10-13 20 0-10 13-20 0M12 10a2 2 0 1 0 .1 0",
+  die: "M4 4h16v16H4zM8.5 8.5h.1M12 12h.1M15.5 15.5h.1",
   tv: "M3 5h18v12H3zM8 21h8",
   phone: "M7 3h10v18H7zM11 18h2",
   bot: "M5 9h14v10H5zM12 9V5M9 13v1M15 13v1M2 13v2M22 13v2",

@@ -5,6 +5,7 @@ const FINGER_PX = 40;
 
 export class DoubleTaps {
   constructor() {
+    /** @type {{atMs: number, x: number, y: number, control?: Element}} */
     this.last = { atMs: -Infinity, x: 0, y: 0 };
   }
 
@@ -15,11 +16,16 @@ export class DoubleTaps {
     const control =
       target instanceof Element && target.closest("button, a, summary, [type=checkbox], label, dialog");
     // A label passes its click on to its input, where it is counted.
-    if (!isTrusted || !control || control.matches("label, .buzzer, [data-repeats]")) return;
+    if (!isTrusted || !control || control.matches("label, .buzzer")) return;
     const { last } = this;
-    if (Math.abs(atMs - last.atMs) < DOUBLE_TAP_MS && Math.hypot(x - last.x, y - last.y) < FINGER_PX) {
+    const isMeant = control === last.control && control.matches("[data-repeats]");
+    if (
+      !isMeant &&
+      Math.abs(atMs - last.atMs) < DOUBLE_TAP_MS &&
+      Math.hypot(x - last.x, y - last.y) < FINGER_PX
+    ) {
       event.preventDefault();
       event.stopPropagation();
-    } else this.last = { atMs, x, y };
+    } else this.last = { atMs, x, y, control };
   }
 }

@@ -2,7 +2,7 @@
 
 import { avatar, icon } from "./art.js";
 import { h } from "./dom.js";
-import { paged } from "./paged.js";
+import { isBigScreen, paged } from "./paged.js";
 import { nameOf } from "./player.js";
 
 /** @typedef {{t: Kit["t"], words: import("./words.js").Words, room: Wire.RoomView,
@@ -30,7 +30,19 @@ export function heatName(t, { bracket }, heat) {
     : t(heat.round > 1 ? "cup.laterHeat" : "cup.heat", { n, round: heat.round });
 }
 
-/** One line, with as many names as fit in it. @param {Evening} evening */
+/** Names in a running line, which a big screen shows a page at a time.
+ * @param {Kit["t"]} t @param {Child} title @param {string[]} names */
+export const nameList = (t, title, names) =>
+  paged(
+    t,
+    h(
+      "p.name-list",
+      title,
+      names.map((name, at) => h("span", h("bdi", name), at < names.length - 1 && ", ")),
+    ),
+  );
+
+/** A big screen shows every name, and a phone as many as fit in a line. @param {Evening} evening */
 export function upNext({ t, room, session }) {
   const { up_next, settings } = room;
   if (!up_next.length || !isCrowded(room)) return null;
@@ -42,13 +54,16 @@ export function upNext({ t, room, session }) {
     return h("p.up-next.yours", { role: "status" }, text);
   }
   const names = up_next.map((id) => nameOf(t, session, id));
+  const title = t(takesTurns ? "next" : "next.waiting");
+  if (isBigScreen())
+    return h("div.up-next", nameList(t, h("b", { "data-heading": true }, `${title} `), names));
   const shown = names
     .slice(0, MOST_LETTERS)
     .filter((_, at) => names.slice(0, at + 1).join(", ").length <= MOST_LETTERS);
   const more = names.length - shown.length;
   return h(
     "p.up-next",
-    h("b", t(takesTurns ? "next" : "next.waiting")),
+    h("b", title),
     " ",
     shown.map((name, at) => [at > 0 && ", ", h("bdi", name)]),
     more > 0 && ` +${more}`,

@@ -2,11 +2,13 @@
 
 import { h } from "./dom.js";
 
-const ZOOMS = [1.8, 1.5, 1.25, 1];
+const ZOOMS = [1.8, 1.5, 1.25, 1.12, 1];
 const SHORTEST_MS = 5000;
 const LONGEST_MS = 15_000;
 const MS_A_LETTER = 30;
-const WATCHED = ["data-heading", "data-follow"];
+const WATCHED = ["data-heading", "data-follow", "data-within"];
+
+export const isBigScreen = () => document.documentElement.classList.contains("big-screen");
 
 /** An item with `data-heading` is on every page. While one has `data-follow`, its page stays up.
  * @param {Kit["t"]} t @param {Sketch} list Its children are the items.
@@ -21,16 +23,19 @@ export const paged = (t, list, withinMs) =>
 
 /** @param {HTMLElement} frame */
 function turnPages(frame) {
-  if (!frame.closest(".big-screen")) return;
+  if (!frame.closest("[data-screen]")) return;
   const turner = /** @type {HTMLElement} */ (frame.lastElementChild);
   /** @type {Element[][]} */
   let pages = [];
   let index = 0;
   let timer = 0;
+  let { within } = frame.dataset;
 
   function show() {
     index %= pages.length;
     for (const page of pages) hide(page, page !== pages[index]);
+    // A page with less on it shows that larger.
+    if (frame.hasAttribute("data-turning")) zoomToFit(frame);
     turner.dataset.page = `${index + 1}/${pages.length}`;
     const letters = pages[index].map((item) => item.textContent).join("").length;
     const readingMs = Math.min(LONGEST_MS, Math.max(SHORTEST_MS, letters * MS_A_LETTER));
@@ -46,8 +51,17 @@ function turnPages(frame) {
   }
   function layOut() {
     if (!frame.isConnected) return resizes.disconnect();
+    // The pages may have been dealt anew, and whoever reads one should not lose their place.
+    const [first] = pages[index] ?? [];
     pages = paginate(frame);
-    if (followed() >= 0) index = followed();
+    const kept = pages.findIndex((page) => page.includes(first));
+    index = [followed(), kept, index].find((each) => each >= 0) ?? 0;
+    // A new deadline starts its own round of the pages.
+    if (within !== frame.dataset.within) {
+      within = frame.dataset.within;
+      clearTimeout(timer);
+      timer = 0;
+    }
     show();
   }
 
@@ -64,6 +78,15 @@ function hide(items, hidden) {
   for (const item of items) item.toggleAttribute("data-overleaf", hidden);
 }
 
+/** Sets the largest `--zoom` at which what shows fits, and says whether there is one. @param {HTMLElement} frame */
+function zoomToFit(frame) {
+  const list = /** @type {HTMLElement} */ (frame.firstElementChild);
+  return ZOOMS.some((zoom) => {
+    frame.style.setProperty("--zoom", `${zoom}`);
+    return list.offsetHeight <= frame.clientHeight;
+  });
+}
+
 /** One page at the largest `--zoom` that fits, or else several at the smallest. @param {HTMLElement} frame */
 function paginate(frame) {
   const list = /** @type {HTMLElement} */ (frame.firstElementChild);
@@ -71,10 +94,11 @@ function paginate(frame) {
   const fits = () => list.offsetHeight <= frame.clientHeight;
   hide([...list.children], false);
   frame.removeAttribute("data-turning");
-  for (const zoom of ZOOMS) {
-    frame.style.setProperty("--zoom", `${zoom}`);
-    if (fits()) return [items];
+  if (!isBigScreen()) {
+    frame.style.removeProperty("--zoom");
+    return [items];
   }
+  if (zoomToFit(frame)) return [items];
   frame.setAttribute("data-turning", "");
   hide(items, true);
   /** @type {Element[][]} */

@@ -5,17 +5,25 @@ export const LANGUAGES = { en: "English", es: "Español", de: "Deutsch" };
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const SLOT = /\{(\w+)\}/g;
 
+/** @param {string[]} preferred */
+const bestOf = (preferred) =>
+  preferred.map((tag) => tag.toLowerCase().split("-")[0]).find((tag) => tag in LANGUAGES) ?? "en";
+
 export class Words {
   /** @param {string[]} preferred Language tags, best first. */
   constructor(preferred) {
-    this.language =
-      preferred.map((tag) => tag.toLowerCase().split("-")[0]).find((tag) => tag in LANGUAGES) ?? "en";
+    this.language = this.wanted = bestOf(preferred);
+    this.plurals = new Intl.PluralRules(this.language);
     /** @type {Map<string, string>} */
     this.texts = new Map();
-    const plurals = new Intl.PluralRules(this.language);
+    /** The languages that each folder in use has. @type {Map<string, string[]>} */
+    this.folders = new Map();
+    /** By URL. @type {Map<string, [string, string][]>} */
+    this.catalogues = new Map();
     /** A value named `n` picks the key's `.one` form where there is one. @type {Kit["t"]} */
     this.t = (key, values = {}) => {
-      const counted = typeof values.n === "number" && this.texts.get(`${key}.${plurals.select(values.n)}`);
+      const counted =
+        typeof values.n === "number" && this.texts.get(`${key}.${this.plurals.select(values.n)}`);
       const text = counted || (this.texts.get(key) ?? key);
       return text.replace(SLOT, (_, slot) => isolate(`${values[slot] ?? ""}`));
     };
@@ -23,9 +31,31 @@ export class Words {
 
   /** @param {string} folder @param {string[]} available */
   async load(folder, available) {
-    const language = available.includes(this.language) ? this.language : available[0];
-    const response = await fetch(`${folder}/${language}.json`);
-    for (const [key, text] of Object.entries(await response.json())) this.texts.set(key, text);
+    this.folders.set(folder, available);
+    const { wanted } = this;
+    const texts = await this.read(folder, wanted);
+    if (wanted === this.wanted) for (const [key, text] of texts) this.texts.set(key, text);
+  }
+
+  /** Changes the language of every catalogue at once. @param {string[]} preferred */
+  async prefer(preferred) {
+    const language = bestOf(preferred);
+    this.wanted = language;
+    const catalogues = await Promise.all(
+      [...this.folders.keys()].map((folder) => this.read(folder, language)),
+    );
+    if (language !== this.wanted) return;
+    Object.assign(this, { language, plurals: new Intl.PluralRules(language) });
+    for (const [key, text] of catalogues.flat()) this.texts.set(key, text);
+  }
+
+  /** @param {string} folder @param {string} language */
+  async read(folder, language) {
+    const available = this.folders.get(folder) ?? [];
+    const url = `${folder}/${available.includes(language) ? language : available[0]}.json`;
+    const texts = this.catalogues.get(url) ?? Object.entries(await (await fetch(url)).json());
+    this.catalogues.set(url, texts);
+    return texts;
   }
 
   /** A text that a catalogue need not have. @param {string} key */

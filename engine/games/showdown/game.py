@@ -257,6 +257,7 @@ class Showdown(Game):
                 if keeper.twist
             ],
             cases=round.cases,
+            argued=self._argued(),
             voted=round.votes.get(viewer or ""),
             # Counted in pair order, or the order of keys would tell who voted first for what.
             votes=Counter(sorted(round.votes.values())) if won else {},
@@ -295,7 +296,7 @@ class Showdown(Game):
         return None if self.settings.timers == "off" else int(wait_us * TIMER_SCALE[self.settings.timers])
 
     def _mark(self, stage: Stage, player: str, mark: Mark) -> None:
-        stage.quiet()
+        argued = self._argued()
         if self._choosing():
             is_open = mark.step == self.step and self._can_write(player)
         elif player == self.round.judge:
@@ -309,6 +310,13 @@ class Showdown(Game):
             self.marks[player] = mark
             if is_typing and not self._waiting():
                 stage.set_timer("all in", stage.paced(TYPING_US))
+        if self._argued() == argued:
+            stage.quiet()
+
+    def _argued(self) -> str | None:
+        is_speaking = self.step == "case" and self.settings.cases == "spoken" and self.speakers
+        mark = self.marks.get(self.speakers[0]) if is_speaking else None
+        return mark.pair if mark else None
 
     def _is_anyone_typing(self) -> bool:
         return any(mark.text for mark in self.marks.values())
@@ -355,7 +363,7 @@ class Showdown(Game):
         if isinstance(move, Write):
             if not self._can_write(player):
                 raise Refusal("not_allowed", "A blank card is written once a game, by house rule.")
-            choice = Choice(player, stage.chance.choice(list(hand.values())), move.text)
+            choice = Choice(player, None, move.text)
         elif move.card in hand:
             choice = Choice(player, hand[move.card])
         else:

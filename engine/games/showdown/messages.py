@@ -63,8 +63,9 @@ class Pick(Move):
 
 
 class Mark(Move):
-    """What the sender has marked or typed so far. Nobody is told, and it counts if the step ends first.
+    """What the sender has marked or typed so far. It counts if the step ends first.
 
+    Nobody is told, except of the pair that a speaker marks while they have the floor.
     Each replaces the last. One that comes too late, or from someone with nothing to decide, is ignored.
     """
 
@@ -154,6 +155,9 @@ class ShowdownView(GameView):
     can_write: bool
     pairs: list[Pair] = Field(description="Those turned over so far; there is one for each contestant.")
     cases: list[Argument]
+    argued: str | None = Field(
+        None, exclude_if=not_, description="With spoken cases: the pair that the speaker has marked."
+    )
     voted: str | None = Field(description="The pair that this spectator voted for.")
     votes: dict[str, int] = Field(description="At `result`: the audience's votes for each pair.")
     winner: str | None = Field(description="At `result`: the winning pair's id.")

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, Self
+from zlib import crc32
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.game import Stage
@@ -30,10 +31,10 @@ class Seat:
 
 @dataclass(slots=True)
 class Choice:
-    """A card from the hand. A written card takes the place, and the id, of one."""
+    """A card from the hand, or a written one, which leaves the hand as it is."""
 
     by: str
-    card: int
+    card: int | None
     written: str | None = None
 
 
@@ -96,6 +97,9 @@ class Table:
         return min(MAX_PLAYERS, *(len(pile.texts) // HAND_SIZE for pile in self.piles.values()))
 
     def card(self, kind: Kind, choice: Choice) -> Card:
+        if choice.card is None:
+            text = choice.written or ""
+            return Card(id=f"{self.piles[kind].prefix}w{crc32(text.encode())}", text=text)
         card = self.piles[kind].card(choice.card)
         return card if choice.written is None else Card(id=card.id, text=choice.written)
 
@@ -166,7 +170,8 @@ class Table:
             choices[player] = choice = round.choices.get(player) or Choice(
                 player, chance.choice(seat.hand[kind])
             )
-            seat.hand[kind].remove(choice.card)
+            if choice.card is not None:
+                seat.hand[kind].remove(choice.card)
             seat.has_written |= choice.written is not None
         round.choices = {}
         if kind == "challenger":
@@ -192,9 +197,9 @@ class Table:
     def discard(self, round: Round) -> None:
         self.contests.discards.append(round.contest)
         for keeper in round.keepers:
-            self.piles["challenger"].discards.append(keeper.challenger.card)
-            if keeper.twist:
-                self.piles["twist"].discards.append(keeper.twist.card)
+            for kind, choice in zip(KINDS, (keeper.challenger, keeper.twist), strict=True):
+                if choice and choice.card is not None:
+                    self.piles[kind].discards.append(choice.card)
 
     def leaders(self, gone: list[str]) -> list[str]:
         players = [player for player in self.seats if player not in gone] or list(self.seats)

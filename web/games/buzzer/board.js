@@ -1,5 +1,6 @@
 // What every screen shows of a quiz: who answers, the buzz order, and the scores.
 
+import { dome } from "./help.js";
 import { badge, ranked, sideName, sideOf, tuneOf } from "./sides.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
@@ -119,6 +120,7 @@ export function buzzOrder(table, most = PLACES_ON_A_PHONE) {
         );
       }),
     ),
+    table.isBigScreen && !view.buzzed && dome(table, view.live ? "#ff6b9d" : "#8373d6"),
     more > 0 && h("p.soft", t("buzzer.more", { n: more })),
   );
 }
@@ -148,5 +150,10 @@ export function scoreboard(table) {
       ),
     ),
   );
-  return h("section.buzzer-scores.fills", h("h2", t("buzzer.scores")), table.paged(list));
+  return h(
+    "section.buzzer-scores.fills",
+    { tabindex: !table.isBigScreen && 0 },
+    h("h2", t("buzzer.scores")),
+    table.paged(list),
+  );
 }

@@ -27,14 +27,20 @@ export function render(table) {
   const hosts = table.may("open");
   const editor = hosts && isEditing(table) && scoreEditor(table);
   // A replay, or a spectator's laptop, has as much room as a TV.
-  if (role === "screen" || (role === "spectator" && !hosts && matchMedia(WIDE).matches))
+  if (table.isBigScreen || (role === "spectator" && !hosts && matchMedia(WIDE).matches))
     return h(
       "div.quiz.on-tv",
       h("div.buzzer-stage", spotlight(table), buzzOrder(table, hosts ? PLACES_ON_HOSTS_TV : PLACES_ON_TV)),
       editor || scoreboard(table),
       hosts && controls(table),
     );
-  if (hosts) return h("div.quiz.hosting", spotlight(table), editor || buzzOrder(table), controls(table));
+  if (hosts)
+    return h(
+      "div.quiz.hosting",
+      spotlight(table),
+      editor || (table.view.buzzed ? buzzOrder(table) : scoreboard(table)),
+      controls(table),
+    );
   if (role === "player") return h("div.quiz.playing", spotlight(table), buzzOrder(table), hand(table));
   return h("div.quiz.watching", spotlight(table), buzzOrder(table), scoreboard(table));
 }

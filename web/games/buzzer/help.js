@@ -1,7 +1,7 @@
 // Buzzer's box art, and its rules in three pictures.
 
 /** @param {Kit} kit @param {string} colour */
-const dome = ({ h }, colour) =>
+export const dome = ({ h }, colour) =>
   h(
     "svg.buzzer-dome",
     { viewBox: "0 0 100 80", "aria-hidden": true },

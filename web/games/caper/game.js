@@ -21,6 +21,7 @@ export const keyboard = [
 // A verdict's table stays up this long, and the buzzers are uncovered this long before a card can show.
 const FREEZE_MS = 1100;
 const READY_MS = 350;
+const SHORT_NAME = 10;
 
 /** @param {CaperTable} table */
 export function render(table) {
@@ -50,7 +51,7 @@ export function render(table) {
       view.seats.map((seat) => seatPlace(table, seat, freezeMs > 0)),
     ),
     verdict && freezeMs <= 0 && h("div.flights", { mount: (layer) => flyCards(layer, verdict.transfers) }),
-    h("p.caper-status", !(covers && role === "player" && !view.redealt) && news),
+    h("p.caper-status", !(covers && role === "player" && !view.redealt) && naming(table, news)),
     plays
       ? h(
           "div.caper-controls",
@@ -78,6 +79,8 @@ function seatPlace(table, seat, frozen) {
   const looksBack = !!before && (frozen || !showsLive);
   const { top } = looksBack ? before : seat;
   const { deck, pile } = frozen && before ? before : seat;
+  const isRacedAlong =
+    showsLive && table.role !== "player" && table.room.spectators.some(({ queued }) => queued);
   const marks = [
     seat.id === you && "mine",
     seat.id === view.turn && !frozen && "turn",
@@ -86,7 +89,12 @@ function seatPlace(table, seat, frozen) {
   ];
   return h(
     "li.caper-seat",
-    { key: seat.id, "data-seat": seat.id, class: marks.filter(Boolean).join(" ") },
+    {
+      key: seat.id,
+      "data-seat": seat.id,
+      "aria-current": marks.includes("turn"),
+      class: marks.filter(Boolean).join(" "),
+    },
     table.player(seat.id),
     h(
       "div.caper-pile",
@@ -94,9 +102,11 @@ function seatPlace(table, seat, frozen) {
         "div.caper-top",
         top ? (showsLive || looksBack ? card(table, top) : cardBack(table)) : emptySpot(table),
       ),
+      isRacedAlong && seat.id === view.flipped && view.live && h("span.caper-newest", t("caper.newest")),
     ),
     h(
       "div.caper-counts",
+      { class: deck === 0 && pile > 0 && "last" },
       deck === 0 && pile > 0
         ? h("span.caper-last", h("span", t("caper.pile", { n: pile })), h("b", t("caper.oneRace")))
         : [
@@ -124,6 +134,13 @@ function status(table) {
   return showsLive ? turn : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
 }
 
+/** A text in which the name of whoever flips next can be shortened. @param {CaperTable} table @param {string} text */
+function naming({ h, name, view }, text) {
+  const next = name(view.turn);
+  const at = next.length > SHORT_NAME ? text.lastIndexOf(next) : -1;
+  return at < 0 ? text : h("span", text.slice(0, at), h("bdi.name", next), text.slice(at + next.length));
+}
+
 /** @param {CaperTable} table */
 function prize(table) {
   const ruling = lastRuling(table);
@@ -136,7 +153,9 @@ function verdictCard(table, overBuzzers) {
   const ruling = lastRuling(table);
   if (!ruling) return null;
   const lesson = picture(table, ruling);
-  const isTimed = ruling === table.verdict && !(overBuzzers && ruling.outcome === "foul");
+  // Whoever races along has their own time to read, just above.
+  const isBrief = overBuzzers && (ruling.outcome === "foul" || table.role !== "player");
+  const isTimed = ruling === table.verdict && !isBrief;
   return h(
     "div.caper-verdict",
     { class: `${ruling.outcome} ${lesson ? "taught" : ""}` },
@@ -173,7 +192,9 @@ function flipButton(table) {
       onclick: flip,
       onshortcut: flip,
     },
-    mine ? t(pending ? "caper.flipping" : "caper.flip") : t("caper.next", { name: table.name(view.turn) }),
+    mine
+      ? t(pending ? "caper.flipping" : "caper.flip")
+      : naming(table, t("caper.next", { name: table.name(view.turn) })),
     mine && h("kbd", { "aria-hidden": true }, t("key.space")),
   );
 }

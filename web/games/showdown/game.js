@@ -3,7 +3,7 @@
 import { hourglass, keeper, trophy } from "./art.js";
 import { hand } from "./hand.js";
 import { pendingCard, sendMarks } from "./marks.js";
-import { pairs, wonByLot } from "./pairs.js";
+import { caseList, pairs, wonByLot } from "./pairs.js";
 
 /** @typedef {Table<Wire.ShowdownView>} ShowdownTable */
 
@@ -13,6 +13,7 @@ export const stylesheet = "game.css";
 export const languages = ["en", "es", "de"];
 
 const LONG_CONTEST = 90;
+const PINNED_LEADERS = 2;
 const HURRY_S = 5;
 const WARNING_MS = 10_000;
 const PATIENCE_MS = 30_000;
@@ -27,7 +28,9 @@ export function render(table) {
   sendMarks(table);
   for (const text of [standing, cue(table), myMove && isEndingSoon(table) && t("showdown.hurry")])
     table.say(text);
+  const goOn = moveOn(table) || voteToGoOn(table);
   /** The pressed card has gone with its step, so a keyboard or a screen reader starts again here.
+   * The pairs stay from the cases to the judging, and so does the reader's place among them.
    * @param {HTMLElement} element */
   function begin(element) {
     scrollTo(0, 0);
@@ -41,18 +44,30 @@ export function render(table) {
       "section.contest",
       { key: view.round, class: contest.text.length > LONG_CONTEST && "long" },
       h("p", t("showdown.round", { round: view.round, rounds: view.rounds, name: table.name(view.judge) })),
-      h("h2", { dir: "auto", lang: view.language, key: step, tabindex: -1, mount: begin }, contest.text),
+      h(
+        "h2",
+        {
+          dir: "auto",
+          lang: view.language,
+          key: step === "judge" ? "case" : step,
+          tabindex: -1,
+          mount: begin,
+        },
+        contest.text,
+      ),
     ),
     h(
       "div.cue",
       { class: myMove && "mine" },
       h("p", cue(table)),
       timer(table),
+      table.isBigScreen && goOn,
       (myMove || role === "screen") &&
         h("span", { key: view.wait, hidden: true, mount: () => table.play(soundOf(view)) }),
     ),
     !choosing ? pairs(table) : view.contestants.includes(you) ? hand(table) : keepers(table),
-    moveOn(table) || voteToGoOn(table),
+    !table.isBigScreen && goOn,
+    step === "case" && caseList(table),
     company(table),
   );
 }
@@ -168,12 +183,19 @@ function voteToGoOn({ h, t, view, you, viewAgeMs, redraw, send }) {
 function company(table) {
   const { h, t, view, room } = table;
   const speaker = view.waiting.length === 1 && view.waiting[0];
+  const most = Math.max(1, ...Object.values(view.trophies));
+  const leaders = room.players.filter(({ id }) => view.trophies[id] === most);
   const list = h(
     "ul.company",
     room.players.map(({ id }) =>
       h(
         "li",
-        { key: id, class: view.waiting.includes(id) && "awaited", "data-follow": id === speaker },
+        {
+          key: id,
+          class: `${view.waiting.includes(id) ? "awaited" : ""} ${id === view.judge ? "judging" : ""}`,
+          "data-follow": id === speaker,
+          "data-heading": leaders.length <= PINNED_LEADERS && view.trophies[id] === most,
+        },
         table.player(id),
         id === view.judge && h("span.tag", t("showdown.judge")),
         view.waiting.includes(id) && hourglass(table),

@@ -9,7 +9,6 @@ export function hand(table) {
   const { h, t, view, send } = table;
   const { step, round, picked, keeper } = view;
   const held = step === "twist" ? view.hand.twists : view.hand.challengers;
-  // A written card borrows the id of the card that it is played in place of.
   const isPicked = (/** @type {Wire.Card} */ { id, text }) => id === picked?.id && text === picked.text;
   const written = picked && !held.some(isPicked) ? [picked] : [];
   const isChosen = (/** @type {Wire.Card} */ card) => isPicked(card) && !pendingCard(table);

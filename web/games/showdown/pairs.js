@@ -9,6 +9,8 @@ const MAX_CASE_LENGTH = 280;
 const COMPOSING_KEY = 229;
 // How many letters a big screen puts in one box before it starts another.
 const BOXFUL = 420;
+// The most letters in a box that shares its line with one, two and three others.
+const LINE_SHARES = [BOXFUL, 240, 120];
 
 /** @typedef {{pair: Wire.Pair | null, cases: Wire.Argument[]}} Box */
 
@@ -16,31 +18,28 @@ const BOXFUL = 420;
 export function pairs(table) {
   const { h, view } = table;
   const shown = boxes(table);
-  for (const { pair, cases } of shown) {
+  for (const { pair } of shown) {
     table.say(pair && `${pair.challenger.text} ${pair.twist.text}`);
-    for (const { by, text } of cases) table.say(text && `${table.name(by)}: ${text}`);
   }
+  for (const { by, text } of view.cases) table.say(text && `${table.name(by)}: ${text}`);
   const unturned = view.step === "reveal" ? Math.max(0, view.contestants.length - view.pairs.length) : 0;
   const longest = Math.max(0, ...shown.map(letters));
-  const widest =
-    longest > (view.step === "result" ? 240 : BOXFUL) ? 1 : longest > 240 ? 2 : longest > 120 ? 3 : 4;
-  const across = Math.min(widest, shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length));
+  const fewest = shown.length > 6 ? 4 : shown.length === 4 ? 2 : Math.min(3, shown.length);
+  /** How many boxes of its length share a line. @param {Box} box */
+  const across = (box) => Math.min(fewest, 1 + LINE_SHARES.filter((most) => letters(box) <= most).length);
   return h(
     "div.pairs.fills",
-    {
-      key: view.round,
-      class: longest > 240 && "long",
-      vars: { across, widest: longest > 240 ? "64rem" : "42rem" },
-    },
+    { key: view.round, class: longest > 240 && "long", vars: { widest: longest > 240 ? "64rem" : "42rem" } },
     table.paged(
       h(
         "ul",
-        shown.map(({ pair, cases }) =>
-          pair
-            ? pairItem(table, pair, cases)
+        shown.map((box) =>
+          box.pair
+            ? pairItem(table, box.pair, box.cases, across(box))
             : h(
                 "li",
-                cases.map((argument) => quote(table, argument)),
+                { vars: { across: across(box) } },
+                box.cases.map((argument) => quote(table, argument)),
               ),
         ),
       ),
@@ -51,9 +50,44 @@ export function pairs(table) {
         "div.unturned",
         Array.from({ length: unturned }, () => keeper(table, 2)),
       ),
+    view.step === "judge" && caseList(table),
     decision(table),
   );
 }
+
+/** Whether cases stand under their pairs. Where pairs are pressed, each new case would move those below it.
+ * @param {ShowdownTable} table */
+const hasBoxes = ({ role, you }) => role === "screen" || !you;
+
+/** The cases in the order in which they came, each with the pair that it is for. @param {ShowdownTable} table */
+export function caseList(table) {
+  const { h, view } = table;
+  const cases = view.cases.filter(({ text, pair }) => text || pair);
+  if (hasBoxes(table) || !cases.length) return null;
+  const press = pressing(table);
+  /** @param {Wire.Argument} argument */
+  function item(argument) {
+    const pair = view.pairs.find(({ id }) => id === argument.pair);
+    const props = pair &&
+      press && { "aria-pressed": isChosen(table, pair.id), onclick: () => press(pair.id) };
+    const cards = pair && [pair.challenger, pair.twist].map(({ text }) => h("span", `${text} `));
+    return h(
+      "li",
+      { key: argument.by },
+      h(
+        props ? "button.case" : "div.case",
+        props || {},
+        cards && h("span.case-pair", { dir: "auto", lang: view.language }, cards),
+        quote(table, argument),
+      ),
+    );
+  }
+  return h("ul.cases", cases.map(item));
+}
+
+/** @param {ShowdownTable} table @param {string} pair */
+const isChosen = (table, pair) =>
+  pair === (table.role === "spectator" ? table.view.voted : markedPair(table).value);
 
 /** @param {Box} box */
 const letters = ({ pair, cases }) =>
@@ -64,13 +98,14 @@ const letters = ({ pair, cases }) =>
 
 /** Each pair with its cases, and then the cases for no pair. A box must fit one page of a big screen.
  * @param {ShowdownTable} table @returns {Box[]} */
-function boxes({ view, role, you }) {
+function boxes(table) {
+  const { view } = table;
   if (view.step === "reveal") return view.pairs.slice(-1).map((pair) => ({ pair, cases: [] }));
   if (view.step === "result") {
     const ids = new Set([view.winner, ...favourites(view)]);
     return [...ids].map((id) => ({ pair: view.pairs.find((pair) => pair.id === id) ?? null, cases: [] }));
   }
-  const isPaged = role === "screen" || !you;
+  if (!hasBoxes(table)) return view.pairs.map((pair) => ({ pair, cases: [] }));
   /** @type {Box[]} */
   const filled = [];
   for (const pair of view.pairs) {
@@ -78,7 +113,7 @@ function boxes({ view, role, you }) {
     for (const argument of view.cases.filter((each) => each.pair === pair.id)) {
       const { cases } = filled[filled.length - 1];
       const overflows = cases.length > 3 || letters({ pair, cases: [...cases, argument] }) > BOXFUL;
-      if (isPaged && cases.length && overflows) filled.push({ pair, cases: [argument] });
+      if (cases.length && overflows) filled.push({ pair, cases: [argument] });
       else cases.push(argument);
     }
   }
@@ -111,21 +146,26 @@ function pressing(table) {
     : null;
 }
 
-/** @param {ShowdownTable} table @param {Wire.Pair} pair @param {Wire.Argument[]} cases */
-function pairItem(table, { id, challenger, twist }, cases) {
-  const { h, t, view, role } = table;
+/** @param {ShowdownTable} table @param {Wire.Pair} pair @param {Wire.Argument[]} cases @param {number} across */
+function pairItem(table, { id, challenger, twist }, cases, across) {
+  const { h, t, view } = table;
   const press = pressing(table);
   const loved = favourites(view);
   const authors = id === view.winner ? view.authors : null;
-  const chosen = id === (role === "spectator" ? view.voted : markedPair(table).value);
+  const isArgued = id === view.argued && hasBoxes(table);
   /** @param {string | undefined} author */
   const credit = (author) => author && h("span.credit", table.player(author), trophy(table), "+2");
   return h(
     "li",
-    { key: id, class: authors && "winner", "data-follow": !!authors },
+    {
+      key: id,
+      class: authors ? "winner" : isArgued && "argued",
+      "data-follow": !!authors || isArgued,
+      vars: { across },
+    },
     h(
       press ? "button.pair" : "div.pair",
-      press ? { "aria-pressed": chosen, onclick: () => press(id) } : {},
+      press ? { "aria-pressed": isChosen(table, id), onclick: () => press(id) } : {},
       h(
         "span.slip.challenger",
         h("span", { dir: "auto", lang: view.language }, challenger.text),
@@ -141,6 +181,7 @@ function pairItem(table, { id, challenger, twist }, cases) {
     loved.includes(id) &&
       h("p.quote", t(loved.length > 1 ? "showdown.favourites" : "showdown.favourite", { n: view.votes[id] })),
     cases.map((argument) => quote(table, argument)),
+    isArgued && h("p.quote.speaking", t("showdown.argues", { name: table.name(view.waiting[0]) })),
   );
 }
 
@@ -148,7 +189,7 @@ function pairItem(table, { id, challenger, twist }, cases) {
 function quote({ h, t, name }, { by, text, by_bot }) {
   const speaker = by_bot ? t("showdown.botFor", { name: name(by) }) : name(by);
   return h(
-    "p.quote",
+    "span.quote",
     text ? [h("b", h("bdi", speaker), ": "), h("bdi", text)] : t("showdown.backs", { name: speaker }),
   );
 }

@@ -1,0 +1,119 @@
+"""The way through each game, for `walk.py`. A new game needs one function here, and a line in `ROUTES`.
+
+The walk's server lets no long wait run out, so a route ends each by a move.
+"""
+
+from browser.moves import buzz, flip, flip_to_challenge, line_up, longest_deck, play_step, upload
+from browser.party import until
+from browser.walk import Route, Walk, pause
+
+CASE = ("Nobody who has watched this wombat work could doubt the outcome for a moment. " * 4)[:280]
+
+
+async def caper(walk: Walk) -> None:
+    tv, seats = walk.tv, walk.seats
+    await flip(tv, seats)
+    await walk.look("first card", ".caper[data-flip='1']")
+    await pause(walk)
+    challenge = await flip_to_challenge(tv, seats)
+    async with walk.stillness():
+        fouler = walk.extras[-1]
+        await buzz(tv, fouler, "guard" if challenge.get(fouler.id) == "grab" else "grab")
+        await walk.look("foul", ".caper-verdict.foul")
+    has_seen_a_race = has_seen_no_deck = False
+    while not tv.view["winners"]:
+        challenge = await flip_to_challenge(tv, seats)
+        if not has_seen_no_deck and any(not seat["deck"] for seat in tv.view["seats"]):
+            await walk.look("one race to win", ".caper-last")
+            has_seen_no_deck = True
+        racer = next(seat for seat in reversed(seats) if seat.id in challenge)
+        if has_seen_a_race or racer not in walk.extras:
+            await buzz(tv, racer, challenge[racer.id])
+            continue
+        async with walk.stillness():
+            await buzz(tv, racer, challenge[racer.id])
+            for extra in walk.extras:
+                await extra.send({"type": "tap", "flip": tv.view["flip"], "action": "grab"})
+            await walk.look("photo finish", ".caper-verdict.won")
+        has_seen_a_race = True
+    assert has_seen_a_race and has_seen_no_deck
+
+
+async def choose_where_to_look(walk: Walk) -> None:
+    """A full table is hardest on a phone, and a small one shows a phone that is only a buzzer."""
+    if walk.is_full and walk.host is not walk.tv:
+        await walk.host.press("At their own phone")
+    else:
+        await until(lambda: walk.tv.room["tv"])
+
+
+async def showdown(walk: Walk) -> None:
+    tv, host, seats = walk.tv, walk.host, walk.seats
+    for step in ("challenger", "twist"):
+        await walk.look(step, f"[data-step={step}]")
+        await play_step(tv, seats)
+    await walk.look("reveal", ".pair")
+    await host.press("Show them all")
+    await walk.look("case", "[data-step=case]")
+    await pause(walk)
+    for n, fan in enumerate(walk.audience):
+        await fan.send({"type": "vote", "round": 1, "pair": f"pair{n % 10 + 1}"})
+    if walk.is_full:
+        for n, seat in enumerate(each for each in walk.extras if each.id != tv.view["judge"]):
+            await seat.send(
+                {"type": "case", "round": 1, "text": CASE, "pair": f"pair{n % 3 + 1}" if n else None}
+            )
+        await until(lambda: len(tv.view["cases"]) > n)
+    if tv.view["step"] == "case":
+        await play_step(tv, seats, CASE * walk.is_full)
+    await walk.look("judge", "[data-step=judge]")
+    await play_step(tv, seats)
+    await walk.look("result", ".winner", leader=walk.name_of(tv.view["authors"]["challenger"]))
+    await host.press("Move on")
+
+
+async def bring_the_longest_cards(walk: Walk) -> None:
+    if walk.is_full:
+        await upload(walk.host, longest_deck())
+        await walk.look("deck", ".deck-preview", "host")
+        await walk.host.press("Play only these")
+        await until(lambda: walk.tv.room["deck"])
+
+
+async def buzzer(walk: Walk) -> None:
+    tv, host = walk.tv, walk.host
+    await walk.look("shut", "[data-step=shut]")
+    await host.press("Open the buzzers")
+    await walk.look("open", "[data-step=open]")
+    hands = walk.extras[::-1]
+    await line_up(tv, *hands[:2])
+    for hand in hands[2:]:
+        await hand.tap("buzz")
+    if player := walk.pages.get("player"):
+        await player.touch(".buzzer")
+    await until(lambda: tv.view["buzzed"] == len(walk.seats))
+    await walk.look("answering", "[data-step=answering]", leader=walk.name_of(hands[0].id))
+    await pause(walk)
+    await host.press("Wrong", "Right")
+    await until(lambda: tv.view["right"])
+    leader = walk.name_of(tv.view["right"])
+    await walk.look("right", "[data-step=right]", leader=leader)
+    await host.press("Open the buzzers")
+    await walk.look("second question", "[data-step=open]", "tv", "spectator", leader=leader)
+    await host.press("Next question", "Scores")
+    await walk.look("scores", ".buzzer-editor", "host")
+    await host.press("End the quiz")
+    await walk.look("ending", ".buzzer-console > p", "host")
+    await host.press("End the quiz")
+
+
+ROUTES = {
+    "caper": Route(caper, {"pace": "instant", "waits": "long"}, prepare=choose_where_to_look),
+    "showdown": Route(
+        showdown,
+        {"timers": "long", "max_rounds": 1},
+        when_full={"cases": "typed", "redraw": True, "blank_card": True},
+        prepare=bring_the_longest_cards,
+    ),
+    "buzzer": Route(buzzer, {"answer_s": 60}),
+}
