@@ -20,7 +20,8 @@ services:
     networks: [inside]
     read_only: true
     # Spreadsheets are written through a temporary file.
-    tmpfs: ["/tmp:size=64m,mode=1777"]
+    # A zip of photos passes through here while it is read.
+    tmpfs: ["/tmp:size=1400m,mode=1777"]
     cap_drop: [ALL]
     logging: &small-logs
       # The machine's own driver may be one that refuses this option, as journald does.

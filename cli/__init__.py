@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from buzzroom.cli import admin, deck
+from buzzroom.cli import admin, deck, pack
 from buzzroom.cli.backup import backup, restore
 from buzzroom.cli.fairness import fairness
 from buzzroom.cli.load import load
@@ -27,6 +27,7 @@ for command in (serve, simulate, load, fairness, replay, new_game, backup, resto
     # `load` refuses stray words itself, without repeating them.
     app.command(context_settings={"allow_extra_args": command is load})(command)
 app.add_typer(deck.app, name="deck")
+app.add_typer(pack.app, name="pack")
 app.add_typer(admin.app, name="admin")
 
 

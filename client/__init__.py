@@ -70,6 +70,7 @@ from buzzroom.engine.messages.requests import (
     Sync,
     Tap,
     UseDeck,
+    UsePack,
     WarmUp,
 )
 
@@ -130,6 +131,7 @@ __all__ = [
     "Tap",
     "Undo",
     "UseDeck",
+    "UsePack",
     "Verdict",
     "Vote",
     "Waiting",

@@ -10,8 +10,9 @@ from pydantic import JsonValue
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.messages.base import Message, Settings
-from buzzroom.engine.messages.events import GameView, Outcome, ScoredTap, Verdict
+from buzzroom.engine.messages.events import GameView, Outcome, ReportEntry, ScoredTap, Verdict
 from buzzroom.engine.messages.requests import BotLevel
+from buzzroom.engine.pack import Pack
 
 
 class Stage(Protocol):
@@ -42,6 +43,13 @@ class Stage(Protocol):
     @property
     def deck(self) -> Deck:
         """The room's written cards. Only in `Game.start`: keep what the game can need."""
+
+    @property
+    def pack(self) -> Pack:
+        """With `Game.uses_pack`: the host's questions, or else the built-in ones. It is there in every call.
+
+        The host may change it once the game is over, so keep in your fields what a view shows.
+        """
 
     def draw_pile(self, cards: Sequence[str], count: int) -> dict[int, str]:
         """Up to `count` of the cards, in dealing order, under shuffled numbers from 0. Only in `Game.start`.
@@ -80,6 +88,14 @@ class Stage(Protocol):
 
     def has_left(self, player: str) -> bool: ...
 
+    def is_connected(self, player: str) -> bool: ...
+
+    def is_bot(self, player: str) -> bool:
+        """Whether the seat is a bot's own. Its view is sent to no client."""
+
+    def is_screen(self, guest: str) -> bool:
+        """Whether this is a big screen, which everyone can see even if it hosts."""
+
     def paced(self, low_us: int, high_us: int | None = None) -> int:
         """The length of a pause made for people: as given, or random up to `high_us`; 0 at instant pace."""
 
@@ -105,6 +121,16 @@ class Stage(Protocol):
     def is_current(self, flip: int) -> bool:
         """Whether a move names the last reveal. One that has not happened yet is refused."""
 
+    def ask(self, within_us: int) -> None:
+        """Makes the next view a question to every seat: `flip` goes up, and answers are timed from it.
+
+        Each player sends your `Answer` move once. The room keeps those secret, confirms and counts them,
+        and calls `Game.collect` once the time is up or all who are connected have answered.
+        """
+
+    def stop_asking(self) -> None:
+        """Has `Game.collect` called now, with the answers that are in."""
+
     def declare(self, verdict: Verdict) -> None:
         """Announces how a race ended, and closes it. The room adds the taps."""
 
@@ -113,6 +139,9 @@ class Stage(Protocol):
 
         The viewers in `but` do get theirs. Use it for a private change, such as a vote.
         """
+
+    def report(self, entry: ReportEntry) -> None:
+        """Adds a question that is over to the game's report, which the host can download."""
 
     def wait_for_anyone(self) -> None:
         """Pauses the room until a player acts."""
@@ -129,6 +158,15 @@ class Plan(NamedTuple):
 
     move: Message
     delay_us: int
+
+
+class Reply(NamedTuple):
+    """One player's answer to `Stage.ask`."""
+
+    player: str
+    move: Any
+    time_us: int
+    """From the glass to the finger, within the room's allowance. It is never over the time that was given."""
 
 
 class Brief(NamedTuple):
@@ -166,6 +204,12 @@ class Game(ABC):
     """With `room_clock`: a hand that presses before a race opens is ignored for so long."""
     host_plays: ClassVar[bool] = True
     """If false, the host only runs the game, and gets no seat."""
+    host_runs_if: ClassVar[str | None] = None
+    """The name of a setting that is false by default, and with which the host only runs the game."""
+    stand_ins: ClassVar[bool] = True
+    """If false, bots play only their own seats, and a player who is away just misses their turns."""
+    has_lesson: ClassVar[bool] = True
+    """If false, it needs no explaining, and starts at once."""
     reflex: ClassVar[bool] = False
     """Its races take no thought, so their times say how quick a player is, and "Even it out" uses them."""
     max_teams: ClassVar[int] = 0
@@ -173,6 +217,8 @@ class Game(ABC):
     has_secrets: ClassVar[bool] = False
     """If false, one view is built and sent to everyone."""
     uses_deck: ClassVar[bool] = False
+    uses_pack: ClassVar[bool] = False
+    """The host can bring a pack of questions, and gets a report."""
     when_apart: ClassVar[Mapping[str, Any]] = {}
     """The settings that are fixed while the guests are not in one place."""
 
@@ -201,6 +247,14 @@ class Game(ABC):
     def brief(cls, view: Any) -> Brief | None:
         """For a game of many players: what phones get in place of this public view."""
         return None
+
+    def check_answer(self, move: Any) -> None:
+        """Raises `Refusal` for an `Answer` that the player may send again, such as one that is no number."""
+        return
+
+    def collect(self, stage: Stage, replies: list[Reply]) -> None:
+        """Takes the answers to `Stage.ask`, the quickest first."""
+        stage.quiet()
 
     def timer(self, stage: Stage, name: str) -> None:
         """A timer ran out."""
@@ -258,6 +312,11 @@ class Game(ABC):
     def minutes(cls, settings: Any, players: int) -> int:
         """About how long a game takes."""
         return 10
+
+    @classmethod
+    def minutes_for_pack(cls, settings: Any, players: int, questions: int) -> int:
+        """The same, with a host's pack of so many questions."""
+        return cls.minutes(settings, players)
 
     @classmethod
     def outcome(cls, view: Any, tap: ScoredTap) -> Outcome | None:

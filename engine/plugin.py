@@ -12,7 +12,7 @@ from buzzroom.engine.game import Game
 from buzzroom.engine.match.storing import adapter
 from buzzroom.engine.messages.base import Message, Sender, Settings, one_line, type_of
 from buzzroom.engine.messages.events import GameView, RoomSettings, Verdict
-from buzzroom.engine.messages.requests import ROOM_REQUESTS
+from buzzroom.engine.messages.requests import ROOM_REQUESTS, Answer
 
 GAME_NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 ROOM_SETTINGS = (*RoomSettings.model_fields, "seed")
@@ -73,8 +73,12 @@ def _check_messages(game: type[Game]) -> None:
         model = getattr(game, name)
         _require(inspect.isclass(model) and issubclass(model, base), f"{name} must subclass {base.__name__}")
     has_flip = "flip" in game.view_model.model_fields | game.view_model.model_computed_fields
-    _require(has_flip or not game.actions, "a game with races needs `flip` and `live` in its view")
     _require(_are(game.moves, type), "moves must be a tuple of classes, such as (Open,)")
+    answers = [move for move in game.moves if issubclass(move, Answer)]
+    _require(len(answers) <= 1, "only one of its moves may be an Answer")
+    _require(
+        has_flip or not (game.actions or answers), "a game with races needs `flip` and `live` in its view"
+    )
     taken = {type_of(request): "the room" for request in ROOM_REQUESTS}
     for move in game.moves:
         field = move.model_fields["type"] if issubclass(move, Message) else None
@@ -98,6 +102,8 @@ def _check_settings(game: type[Game]) -> None:
 def _values(field: dict[str, Any], definitions: dict[str, Any], default: Any) -> list[Any]:
     if "$ref" in field:
         return _values(definitions[field["$ref"].rpartition("/")[2]], definitions, default)
+    if field.get("type") == "array":
+        return _values(field.get("items", {}), definitions, None)
     if "anyOf" in field:
         values = [value for each in field["anyOf"] for value in _values(each, definitions, default)]
         return sorted(values, key=lambda value: value is not None)

@@ -15,7 +15,7 @@ from buzzroom.engine.parsing import explain
 from buzzroom.process.version import version
 from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
-from buzzroom.server.routes import admin, files, operations, pages, results, rooms, socket
+from buzzroom.server.routes import admin, decks, operations, packs, pages, reports, results, rooms, socket
 from buzzroom.server.routes.answers import REFUSALS
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.metering import Metering
@@ -55,7 +55,7 @@ def create_app(node: Node, console: Console) -> FastAPI:
     app.state.node, app.state.console = node, console
     app.state.assets = load_assets(node.config.games)
     app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()
-    for routes in (socket, rooms, files, results, pages, operations):
+    for routes in (socket, rooms, decks, packs, results, reports, pages, operations):
         app.include_router(routes.router)
     if node.settings.admin_key:
         app.include_router(admin.router)

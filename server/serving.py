@@ -21,6 +21,7 @@ from buzzroom.server.decks import builtin_deck
 from buzzroom.server.games import installed_games
 from buzzroom.server.listening import CannotServe, listen, listen_near
 from buzzroom.server.node import Node
+from buzzroom.server.packs.builtin import builtin_pack
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sockets.http import HttpUntilUpgrade, UnfinishedRequests
@@ -72,7 +73,10 @@ def build_node(settings: ServerSettings, clock: Clock) -> Node:
     store: Store = RedisStore(settings.redis) if settings.redis else SqliteStore(settings.data)
     watchers = sys.maxsize if settings.testing else settings.max_spectators
     decks = {language: builtin_deck(language) for language in ("de", "es")}
-    room_config = RoomConfig(installed_games(), builtin_deck(), watchers, settings.max_journal_bytes, decks)
+    packs = {language: builtin_pack(language) for language in ("en", "de", "es")}
+    room_config = RoomConfig(
+        installed_games(), builtin_deck(), watchers, settings.max_journal_bytes, decks, packs=packs
+    )
     return Node(settings, store, room_config, clock)
 
 

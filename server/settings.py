@@ -52,11 +52,11 @@ class LimitSettings(BaseSettings):
     """Wrong codes, passwords, tokens and keys from one address. Past that, its look-ups and joins get
     `rate_limited` until it has a guess to spare. Seated players can still reconnect."""
     files_per_minute: PositiveInt = 120
-    """Decks, results, replays and QR codes for one address. The next gets `rate_limited`."""
+    """Uploads, downloads, results, replays and QR codes for one address. The next gets `rate_limited`."""
     quick_plays_per_minute: PositiveInt = 60
     """Requests for quick play from one address. The next gets `rate_limited`."""
     room_ttl_s: PositiveFloat = 24 * 3600
-    """How long after its last change a room is deleted, with its replays and decks. A room that nobody
+    """How long after its last change a room is deleted, with its replays and uploads. A room that nobody
     ever joined lasts an hour at most."""
     max_journal_bytes: PositiveInt = 32 * 2**20
     """What one room may record for replays, fixed when the room is made. Past that, play goes on and is
@@ -64,7 +64,7 @@ class LimitSettings(BaseSettings):
     max_store_bytes: PositiveInt = 2 * 2**30
     """The space that the store may use. Replays and uploads stop at 80% of it, and new rooms at 90%."""
     stored_bytes_per_address_per_day: PositiveInt = 256 * 2**20
-    """Journals and decks from one address. Past that, its rooms stop recording, and an upload gets
+    """Journals and uploads from one address. Past that, its rooms stop recording, and an upload gets
     `rate_limited`."""
 
 

@@ -49,13 +49,16 @@ def admit(
             evening = _pass_door(evening, join, credentials.device, now_us)
     if earlier:
         # They keep a name that the host gave them.
-        is_renamed = not evening.public and (earlier.left or not guest_list.answers_to(earlier, look(name)))
+        is_renamed = not _is_named_for_them(evening, kind, claims_host) and (
+            earlier.left or not guest_list.answers_to(earlier, look(name))
+        )
         guest = guest_list.named(earlier, name, evening.guests) if is_renamed else earlier
         evening, guest_id = _return(evening, replace(guest, credentials=credentials)), earlier.id
     else:
-        name = generated_name(int(digest(fresh_token), 16)) if evening.public else name
+        is_generated = _is_named_for_them(evening, kind, claims_host)
+        name = generated_name(int(digest(fresh_token), 16)) if is_generated else name
         namesakes = (
-            guest_list.namesakes(evening.guests, name) if kind == "person" and not evening.public else ()
+            guest_list.namesakes(evening.guests, name) if kind == "person" and not is_generated else ()
         )
         game = evening.games if table.is_running else 0
         guest = Guest(
@@ -262,3 +265,16 @@ def _make_space(evening: Evening, table: Table, most: int, now_us: int) -> Eveni
     if not away:
         raise Refusal("room_full", f"This room is full: at most {most} can watch.", most=most)
     return leave(evening, min(away, key=lambda guest: guest.since_us), now_us)
+
+
+def with_generated_names(evening: Evening) -> Evening:
+    """Takes away every name that a guest chose, but the host's."""
+    for guest in evening.guests.values():
+        if guest.kind == "person" and guest.id != evening.hosting.chief:
+            name = generated_name(int(digest(guest.id + evening.door.salt), 16))
+            evening = evening.with_guests(guest_list.named(guest, name, evening.guests))
+    return replace(evening, team_names={})
+
+
+def _is_named_for_them(evening: Evening, kind: Kind, is_host: bool) -> bool:
+    return evening.public or (evening.settings.generated_names and kind == "person" and not is_host)

@@ -115,6 +115,7 @@ def finish(evening: Evening, table: Table, ending: Ending) -> tuple[Evening, Res
         seats=[player for player in evening.seats if player in evening.attendance],
         closest=ending.closest,
         heat=evening.cup.playing if evening.cup else None,
+        team_names=evening.team_names if any(row.team for row in rows) else {},
     )
     return replace(evening, past=evening.past.plus(result)), result
 

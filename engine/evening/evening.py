@@ -14,7 +14,7 @@ from buzzroom.engine.evening.names import default_name
 from buzzroom.engine.evening.results import Attendance, with_names_hidden
 from buzzroom.engine.evening.standings import Carried, Past
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import DeckInUse, Result, RoomSettings
+from buzzroom.engine.messages.events import DeckInUse, PackInUse, Result, RoomSettings
 from buzzroom.engine.messages.requests import Role
 
 
@@ -26,6 +26,7 @@ class Evening:
     door: Door
     game_settings: dict[str, dict[str, Any]] = field(default_factory=dict)
     deck: DeckInUse | None = None
+    pack: PackInUse | None = None
     public: bool = False
     """Strangers meet here, so it has no host, and shows no text of theirs."""
     starts_us: int | None = None
@@ -41,6 +42,7 @@ class Evening:
     seats: tuple[str, ...] = ()
     queue: tuple[str, ...] = ()
     first: str | None = None
+    team_names: dict[int, str] = field(default_factory=dict)
     lesson: Lesson | None = None
     cup: Cup | None = None
 
@@ -56,6 +58,11 @@ class Evening:
     @property
     def players(self) -> list[Guest]:
         return [self.guests[player] for player in self.seats]
+
+    @property
+    def uploads_in_use(self) -> set[str]:
+        """The ids of the decks and packs that the store must not drop to make space."""
+        return {each.id for each in (self.deck, self.pack) if each}
 
     @property
     def hidden_name(self) -> str:

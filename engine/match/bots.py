@@ -30,11 +30,13 @@ class Bots:
     def idle(self) -> list[str]:
         return [bot for bot in self.levels if bot not in self.intents]
 
-    def seat(self, lineup: Lineup) -> None:
+    def seat(self, lineup: Lineup, stands_in: bool) -> None:
         """A bot plays its own seat, and stands in for a player who is absent."""
         seats = ((player, lineup.people[player]) for player in lineup.players)
         self.levels = {
-            player: seat.bot or STAND_IN_LEVEL for player, seat in seats if seat.bot or seat.absent
+            player: seat.bot or STAND_IN_LEVEL
+            for player, seat in seats
+            if seat.bot or (seat.absent and stands_in)
         }
         self.intents = {bot: intent for bot, intent in self.intents.items() if bot in self.levels}
 

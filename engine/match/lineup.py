@@ -17,6 +17,7 @@ class Person(NamedTuple):
     bot: BotLevel | None
     handicap_ms: int
     team: int | None
+    is_screen: bool = False
 
 
 class Lineup(NamedTuple):
@@ -40,6 +41,12 @@ class Audience(Protocol):
 
     def broadcast(self, message: Message) -> None:
         """Writes the message to the journal, and sends it to everyone."""
+
+    def store_now(self) -> None:
+        """Has the room stored at once, although nobody is told of a change."""
+
+    def record(self, message: Message) -> None:
+        """Writes the message to the journal alone."""
 
     def show(self, view: GameView, reveal: int, to: Iterable[str] | None, is_new: bool, game: Game) -> None:
         """Sends the public view to these guests, or else to everyone. A new one goes into the journal."""

@@ -6,18 +6,29 @@ from typing import Any, TypeVar
 
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
-from buzzroom.engine.game import Game
+from buzzroom.engine.game import Game, Reply
 from buzzroom.engine.match import records
 from buzzroom.engine.match.bots import Bots, Intent, has_bots
 from buzzroom.engine.match.lineup import Audience, Lineup
 from buzzroom.engine.match.lockout import Lockout
+from buzzroom.engine.match.poll import Poll, Pollster
 from buzzroom.engine.match.referee import NO_LAG, Cue, Entrant, Referee, Result
-from buzzroom.engine.match.stage import NO_DECK, CallStage, CloseRace, Finish, OpenRace, WaitForAnyone
+from buzzroom.engine.match.stage import Ask, CallStage, CloseRace, Finish, OpenRace, StopAsking, WaitForAnyone
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.match.storing import KeptGame
 from buzzroom.engine.messages.base import Message, Refusal, Settings
-from buzzroom.engine.messages.events import GameView, PausedBy, Photo, Reseated, ScoredTap, Verdict, error_for
-from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, Tap
+from buzzroom.engine.messages.events import (
+    GameView,
+    PausedBy,
+    Photo,
+    ReportEntry,
+    Reseated,
+    ScoredTap,
+    Verdict,
+    error_for,
+)
+from buzzroom.engine.messages.requests import Answer, Painted, Pass, RaceAlong, Tap
+from buzzroom.engine.pack import Pack
 from buzzroom.engine.scoring import Lag, Stamp
 
 T = TypeVar("T")
@@ -33,7 +44,9 @@ HALTED = error_for(Refusal("game_fault", "The game failed, and is paused. The ho
 class Match:
     """Others may read `state`, `game` and `lineup`, and change them only through these methods."""
 
-    def __init__(self, state: MatchState, game: Game | None, lineup: Lineup, audience: Audience) -> None:
+    def __init__(
+        self, state: MatchState, game: Game | None, lineup: Lineup, audience: Audience, room_us: int
+    ) -> None:
         self.state, self.lineup, self.kept = state, lineup, KeptGame(game) if game else None
         self.is_running = state.phase == "playing"
         self.version = 0
@@ -44,7 +57,8 @@ class Match:
         """Those of a game that has just finished, until the room has made its result."""
         self._audience = audience
         self._referee, self._lockout, self._bots = Referee(lineup.settings.timing), Lockout(), Bots()
-        self._room_us = self._steps = self._unsent_reveal = self._closed_us = 0
+        self._room_us = room_us
+        self._steps = self._unsent_reveal = self._closed_us = 0
         self._views_due = self._last_race_won = False
         self._is_roster_new = True
         """Whether the game has yet to hear of the lineup, which it does not during a pause."""
@@ -53,6 +67,7 @@ class Match:
         self._raced_view: GameView | None = None
         """What the public saw when the last race was decided."""
         self._raced_taps: list[ScoredTap] = []
+        self._pollster = Pollster(state.poll, audience, self._game_us(state), True) if state.poll else None
 
     @property
     def game(self) -> Game | None:
@@ -69,10 +84,11 @@ class Match:
         self._attempt(kind.check, settings, players, deck)
 
     def start(
-        self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup, mixed_in: Deck = NO_DECK
+        self, kind: type[Game], settings: Settings, deck: Deck, lineup: Lineup, mixed_in: Deck, pack: Pack
     ) -> None:
         stage = self._stage(state := self.state.cleared())
         stage.lineup, stage.deck, stage.mixed_in, stage.live = lineup, deck, mixed_in, False
+        state.pack = pack
         self.check(kind, settings, deck, len(lineup.players))
         kept = self._attempt(KeptGame, self._attempt(kind.start, stage, settings))
         self.end()
@@ -84,6 +100,7 @@ class Match:
     def end(self) -> None:
         self.state, self.kept, self.is_running = self.state.cleared(), None, False
         self._bots, self._views_due, self._unsent_reveal, self._raced_taps = Bots(), False, 0, []
+        self._pollster = None
         self._referee.close()
         self._revise()
 
@@ -103,6 +120,8 @@ class Match:
         if is_same:
             records.merge(self.state, new, old)
         self._referee.rename(old, new)
+        if self.state.poll:
+            self.state.poll.rename(old, new)
         self._audience.broadcast(Reseated(old=old, new=new, same=is_same))
         self._views_due = True
         self._revise()
@@ -156,7 +175,9 @@ class Match:
         if self.game is None:
             return
         if has_bots(type(self.game)):
-            self._bots.seat(lineup)
+            self._bots.seat(lineup, self.game.stand_ins)
+        if self._pollster:
+            self._pollster.seat(lineup, self._game_us(self.state))
         self._is_roster_new |= is_new
         if not self.state.paused:
             if self._is_roster_new:
@@ -168,6 +189,8 @@ class Match:
         """Sends them the present view, unless a new one is due anyway."""
         if self.game and newcomers and not self._views_due:
             self._ask(None, self._publish, self.game, 0, newcomers)
+        if self._pollster:
+            self._pollster.tell(newcomers)
 
     def lets(self, sender: str, move: Message) -> bool:
         return self.game is not None and self.is_running and self._ask(False, self.game.lets, sender, move)
@@ -190,6 +213,8 @@ class Match:
             self._tap(kept.game, sender, move, stamp)
         elif type(move) is Pass:
             self._referee.pass_on(sender, move.flip)
+        elif move.is_answer and self.is_running and not state.paused:
+            self._answer(kept.game, sender, move, stamp)  # type: ignore[arg-type]
         # A host can still bring a game to its end when its players have all gone.
         elif self.is_running and (not state.paused or (state.paused == "empty" and move.sent_by == "host")):
             self._call("move", sender, move)
@@ -231,8 +256,9 @@ class Match:
             return state.paused == "idle"
         return bool(self._ask(None, lambda: game.bot(self.view(player), player, "hard", state.jitter.copy())))
 
-    def minutes(self, kind: type[Game], settings: Settings, players: int) -> int:
-        return self._ask(Game.minutes(settings, players), kind.minutes, settings, players)
+    def minutes(self, kind: type[Game], settings: Settings, players: int, questions: int = 0) -> int:
+        usual = self._ask(Game.minutes(settings, players), kind.minutes, settings, players)
+        return self._ask(usual, kind.minutes_for_pack, settings, players, questions) if questions else usual
 
     def reactions_us(self) -> dict[str, list[int]]:
         """How quick each player has been in this game, if its races take no thought."""
@@ -279,6 +305,8 @@ class Match:
         due = [*state.timers.values()] if race_us is None else [race_us - state.paused_for_us]
         if intents:
             due += [intent.due_us for intent in intents.values()]
+        if self._pollster:
+            due.append(self._pollster.deadline_us)
         return min(due) + state.paused_for_us if due else None
 
     def send_views(self) -> bool:
@@ -327,7 +355,7 @@ class Match:
         elif self._bots.intents and (due := self._bots.take_due(game_us)):
             self._play_bot(*due)
         else:
-            return False
+            return self._pollster is not None and self._run_poll(kept.game, self._pollster, game_us)
         return True
 
     # Calling the game.
@@ -410,10 +438,17 @@ class Match:
                 self._referee.close()
             elif isinstance(effect, WaitForAnyone):
                 self._set_pause("idle")
+            elif isinstance(effect, Ask):
+                self._open_poll(effect.within_us)
+            elif isinstance(effect, StopAsking) and self._pollster:
+                self._pollster.stop()
+            elif isinstance(effect, ReportEntry):
+                self._audience.record(effect)
             elif isinstance(effect, Finish) and self.is_running:
                 self._set_pause(None)
                 state.phase, self.is_running, self._views_due = "over", False, True
                 state.winners, self.scores = effect
+                state.poll = self._pollster = None
                 self._revise()
 
     def _revise(self) -> None:
@@ -513,6 +548,45 @@ class Match:
         records.note_verdict(self.state, verdict)
         self._closed_us = self._room_us
         self._audience.broadcast(verdict)
+
+    # Everyone answers.
+
+    def _open_poll(self, within_us: int) -> None:
+        state, game_us = self.state, self._game_us(self.state)
+        self._unsent_reveal = state.flip = state.flip + 1
+        state.poll = Poll(state.flip, game_us, within_us, list(self.lineup.players))
+        self._pollster = Pollster(state.poll, self._audience, game_us)
+        self._pollster.seat(self.lineup, game_us)
+
+    def _answer(self, game: Game, player: str, answer: Answer, stamp: Stamp) -> None:
+        if player not in self.lineup.players:
+            raise Refusal("not_playing", "Only a seated player can answer.")
+        if not (self._stage(self.state).is_current(answer.flip) and self._pollster):
+            raise Refusal("wrong_step", "That question is over.")
+        game_us = self._game_us(self.state)
+        time_us = self._pollster.time_of(player, answer, stamp, self.lineup, game_us, self._room_us)
+        self._attempt(game.check_answer, answer)
+        self._pollster.take(player, answer, time_us, game_us)
+        self.version += 1
+
+    def _run_poll(self, game: Game, pollster: Pollster, game_us: int) -> bool:
+        if not pollster.is_over(self.lineup, self._referee.lags, game_us):
+            self.version += pollster.keep_up(game_us)
+            return False
+        poll, model = pollster.poll, next(move for move in game.moves if move.is_answer)
+        self.state.poll = self._pollster = None
+        try:
+            replies = [
+                Reply(player, self._attempt(model.model_validate, fields | {"flip": poll.flip}), time_us)
+                for player, (time_us, fields) in sorted(poll.answers.items(), key=lambda each: each[1][0])
+            ]
+            self._call("collect", replies)
+        except Refusal as refusal:
+            # The answers are kept for when the host resumes the game.
+            self.state.poll, self._pollster = poll, pollster
+            self._halt(refusal)
+        self.version += 1
+        return True
 
     # Views and bots.
 

@@ -9,7 +9,8 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.match.lineup import Lineup
 from buzzroom.engine.match.state import MatchState
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import ScoredTap, Verdict
+from buzzroom.engine.messages.events import ReportEntry, ScoredTap, Verdict
+from buzzroom.engine.pack import Pack
 
 NO_DECK = Deck()
 
@@ -24,6 +25,14 @@ class CloseRace:
     pass
 
 
+class Ask(NamedTuple):
+    within_us: int
+
+
+class StopAsking:
+    pass
+
+
 class WaitForAnyone:
     pass
 
@@ -33,7 +42,7 @@ class Finish(NamedTuple):
     scores: dict[str, int]
 
 
-Effect = OpenRace | CloseRace | Verdict | WaitForAnyone | Finish
+Effect = OpenRace | CloseRace | Verdict | WaitForAnyone | Finish | ReportEntry | Ask | StopAsking
 
 
 class CallStage:
@@ -68,6 +77,7 @@ class CallStage:
         """A stage on which this call can be repeated later. It must be made before `keep`."""
         state = self._state
         before = MatchState(state.chance, state.jitter.copy(), 0, state.earlier_flip, flip=state.flip)
+        before.pack = state.pack
         stage = CallStage(self.lineup, before, self.now_us, self.live)
         stage.taps = self.taps
         return stage
@@ -101,6 +111,10 @@ class CallStage:
     def language(self) -> str:
         return self.lineup.settings.language
 
+    @property
+    def pack(self) -> Pack:
+        return self._state.pack
+
     def draw_pile(self, cards: Sequence[str], count: int) -> dict[int, str]:
         own = {card for _, of_kind in self.mixed_in for card in of_kind}
         return draw_pile(cards, count, self.chance, self.seen, own)
@@ -116,6 +130,15 @@ class CallStage:
 
     def has_left(self, player: str) -> bool:
         return player not in self.lineup.people or self.lineup.people[player].left
+
+    def is_connected(self, player: str) -> bool:
+        return player in self.lineup.people and self.lineup.people[player].connected
+
+    def is_bot(self, player: str) -> bool:
+        return player in self.lineup.people and self.lineup.people[player].bot is not None
+
+    def is_screen(self, guest: str) -> bool:
+        return guest in self.lineup.people and self.lineup.people[guest].is_screen
 
     def paced(self, low_us: int, high_us: int | None = None) -> int:
         if self.lineup.settings.pace == "instant":
@@ -147,6 +170,13 @@ class CallStage:
         self.live = False
         self.effects += (CloseRace(),)
 
+    def ask(self, within_us: float) -> None:
+        self.flip += 1
+        self.effects += (Ask(round(within_us)),)
+
+    def stop_asking(self) -> None:
+        self.effects += (StopAsking(),)
+
     def declare(self, verdict: Verdict) -> None:
         # After a decided race, a race that this same call has opened stays open.
         self.live &= bool(self.taps) and verdict.outcome != "void"
@@ -154,6 +184,9 @@ class CallStage:
 
     def quiet(self, *, but: Iterable[str] = ()) -> None:
         self.is_quiet, self.told = True, (*self.told, *but)
+
+    def report(self, entry: ReportEntry) -> None:
+        self.effects += (entry,)
 
     def wait_for_anyone(self) -> None:
         self.effects += (WaitForAnyone(),)

@@ -1,9 +1,14 @@
 """What is stored of a match, apart from the game. A new field needs a default, and no default may change."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field, InstanceOf
 
 from buzzroom.engine.chance import Chance
+from buzzroom.engine.match.poll import Poll
 from buzzroom.engine.messages.events import ClosestRace, PausedBy, Phase
+from buzzroom.engine.pack import NO_PACK, Pack
 
 
 @dataclass(slots=True)
@@ -38,6 +43,9 @@ class MatchState:
     """The players for whom a bot has moved in this game."""
     seen: str = ""
     """The written cards that the room has seen, as `dealing` keeps them."""
+    poll: Poll | None = None
+    pack: Annotated[InstanceOf[Pack], Field(exclude=True)] = field(default=NO_PACK, compare=False)
+    """It is stored beside the room, and fetched again after a restart."""
 
     def cleared(self) -> "MatchState":
         """The state in the lobby, with only what carries over from one game to the next."""

@@ -32,6 +32,7 @@ class Message(Model):
     """Whether it is ignored, not refused, while the game is paused or over."""
     sent_by: ClassVar[Sender] = "anyone"
     """For a game's move: the lowest rank that may send it. A stand-in only keeps play moving."""
+    is_answer: ClassVar[bool] = False
 
 
 class Settings(Model):

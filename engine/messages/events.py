@@ -62,6 +62,9 @@ class RoomSettings(Settings):
         False, exclude_if=not_, description="A guest's first game of each kind opens with a lesson."
     )
     apart: bool = Field(False, exclude_if=not_, description="Guests are not in one place: no screen deals.")
+    generated_names: bool = Field(
+        False, exclude_if=not_, description="The room names its guests and teams, and they cannot."
+    )
     phone_host: bool | Literal["ask"] = Field(
         False,
         exclude_if=not_,
@@ -115,6 +118,11 @@ class DeckInUse(Model):
     contests: int
 
 
+class PackInUse(Model):
+    id: str
+    questions: int
+
+
 class RaceRecord(Model):
     id: str
     won: int
@@ -166,6 +174,7 @@ class Result(Model):
     seats: list[str] = Field(description="The table at the end, in seat order.")
     closest: ClosestRace | None = None
     heat: CupGame | None = Field(None, exclude_if=not_)
+    team_names: dict[int, str] = Field(default_factory=dict, exclude_if=not_)
 
 
 class AskView(Model):
@@ -225,6 +234,7 @@ class RoomView(Message):
     first: str | None = Field(description="Who starts; null for the first seat.")
     settings: dict[str, JsonValue] = Field(description="The room's settings and the chosen game's.")
     deck: DeckInUse | None
+    pack: PackInUse | None = Field(None, exclude_if=not_)
     minutes: int = Field(description="About how long a game takes with these players and settings.")
     paused: PausedBy | None
     locked: bool
@@ -263,6 +273,7 @@ class RoomView(Message):
     names: dict[str, str] = Field(
         default_factory=dict, exclude_if=not_, description="Of those who are mentioned and not listed."
     )
+    team_names: dict[int, str] = Field(default_factory=dict, exclude_if=not_, description="By number.")
     crowd: Crowd | None = Field(None, exclude_if=not_, description="Only in a large room's `brief` form.")
     reactions: bool = Field(True, exclude_if=bool, description="Whether `react` is taken. Left out if true.")
     public: bool = Field(False, exclude_if=not_, description="A quick-play room, which has no host.")
@@ -405,6 +416,35 @@ class SidelineBoard(Message):
     leaders: list[SidelineScore]
 
 
+class Answered(Message):
+    """While everyone is asked: how many have answered. With `yours`, it confirms that an answer is stored."""
+
+    type: Literal["answered"] = "answered"
+    flip: int
+    count: int
+    of: int = Field(description="Those who have answered, and those who are waited for.")
+    yours: dict[str, JsonValue] | None = Field(None, exclude_if=lambda answer: answer is None)
+
+
+class ReportedAnswer(Model):
+    id: str
+    text: str = Field("", exclude_if=not_, description="Empty if it was spoken.")
+    right: bool | None = Field(description="Null if it was never ruled on.")
+    time_us: int
+    points: int = 0
+
+
+class ReportEntry(Message):
+    """One question of a game's report. It is only in replays, and a later one of its number replaces it."""
+
+    type: Literal["report"] = "report"
+    number: int
+    text: str = ""
+    solution: list[str] = Field(default_factory=list)
+    asked: int = Field(description="How many could have answered.")
+    answers: list[ReportedAnswer]
+
+
 class Reaction(Message):
     type: Literal["reaction"] = "reaction"
     id: str
@@ -455,5 +495,5 @@ def error_for(refusal: Refusal) -> Error:
 ROOM_EVENTS: tuple[type[Message], ...] = (
     *(Welcome, RoomView, Links, GameView, Closing, Verdict, Photo, Synced, Heartbeat, Waiting, Error),
     *(Reaction, Placed, SidelineBoard),
-    *(Notice, BriefView, Reseated, Knocking),
+    *(Notice, BriefView, Reseated, Knocking, Answered, ReportEntry),
 )

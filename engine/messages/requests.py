@@ -82,6 +82,16 @@ class Tap(Message):
     at_us: float | None = Field(None, description="TV play: the moment of the press on the room's clock.")
 
 
+class Answer(Message):
+    """Subclass it, with a `type` and fields of your own, for the move that answers `Stage.ask`."""
+
+    is_answer = True
+
+    flip: Count
+    reaction_us: float | None = Field(None, description="From this device's paint to the answer.")
+    at_us: float | None = Field(None, description="Or else: the moment of the answer on the room's clock.")
+
+
 class Pass(Message):
     """Answers `closing`: the time to beat has gone by with no tap."""
 
@@ -129,6 +139,13 @@ class UseDeck(Message):
     type: Literal["use_deck"] = "use_deck"
     deck: Id | None = None
     mixed: bool = False
+
+
+class UsePack(Message):
+    """Host, between games: plays an uploaded pack of questions, or with no `pack` the game's own."""
+
+    type: Literal["use_pack"] = "use_pack"
+    pack: Id | None = None
 
 
 class Door(Message):
@@ -215,6 +232,14 @@ class Team(Message):
     id: Id | None = None
 
 
+class NameTeam(Message):
+    """Between games: names the sender's team, or with null takes its name away. The host names any."""
+
+    type: Literal["name_team"] = "name_team"
+    name: Name | None
+    team: int | None = Field(None, ge=1)
+
+
 class DealTeams(Message):
     """Host, between games: deals the players at random into this many teams. 0 clears them."""
 
@@ -299,7 +324,8 @@ class React(Message):
 
 ROOM_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team, SetRemote),
-    *(Start, EndGame, Pause, Configure, UseDeck, Door, Arrange, Bench, DealTeams, ChooseScreen),
+    *(Start, EndGame, Pause, Configure, UseDeck, UsePack, Door, Arrange, Bench, DealTeams, ChooseScreen),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls, Reclaim, Vouch, LetIn),
+    NameTeam,
 )
 """No game's move may have the type of one of these."""

@@ -11,17 +11,18 @@ from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
 from buzzroom.engine.evening import arrivals, asking, course, door, lesson, seating
 from buzzroom.engine.evening.evening import Evening
-from buzzroom.engine.evening.guests import Guest, named
+from buzzroom.engine.evening.guests import Guest, look, named
 from buzzroom.engine.evening.table import Table
 from buzzroom.engine.game import Game
 from buzzroom.engine.match.bots import has_bots
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.messages import requests
 from buzzroom.engine.messages.base import Message, Refusal, Settings
-from buzzroom.engine.messages.events import CloseCode, DeckInUse
-from buzzroom.engine.room import decks, settings
-from buzzroom.engine.room.decks import Upload
+from buzzroom.engine.messages.events import CloseCode, DeckInUse, PackInUse
+from buzzroom.engine.pack import NO_PACK, Pack
+from buzzroom.engine.room import settings, uploads
 from buzzroom.engine.room.publisher import Publisher
+from buzzroom.engine.room.uploads import Upload
 from buzzroom.engine.room.views import lineup_of, usual_reactions_us
 
 
@@ -35,6 +36,7 @@ class Context(NamedTuple):
     publisher: Publisher
     games: Mapping[str, type[Game]]
     builtin_deck: Deck
+    builtin_pack: Pack
     upload: Upload | None
 
     @property
@@ -47,8 +49,16 @@ def start_game(context: Context) -> Evening:
     if evening.cup and evening.cup.walkover:
         return replace(evening, lesson=None)
     game_settings, deck, mixed_in = _ready_to_start(context, evening)
-    match.start(context.kind, game_settings, deck, lineup_of(evening, match.lineup.tv), mixed_in)
+    lineup = lineup_of(evening, match.lineup.tv)
+    match.start(context.kind, game_settings, deck, lineup, mixed_in, pack_of(context))
     return course.begin(evening, match.state.seq)
+
+
+def pack_of(context: Context) -> Pack:
+    if not context.kind.uses_pack:
+        return NO_PACK
+    in_use = context.evening.pack
+    return uploads.fetched_pack(context.upload, in_use.id) if in_use else context.builtin_pack
 
 
 def merge(context: Context, kept: Guest, other: Guest) -> Evening:
@@ -65,7 +75,7 @@ def _ready_to_start(context: Context, evening: Evening) -> tuple[Settings, Deck,
     """The game's settings, its deck, and the host's own cards if they are mixed into it."""
     deck, mixed_in = context.builtin_deck, Deck()
     if evening.deck and context.kind.uses_deck:
-        own = decks.fetched(context.upload, evening.deck.id)
+        own = uploads.fetched_deck(context.upload, evening.deck.id)
         deck, mixed_in = (
             (own.mixed_with(deck), own) if evening.deck.mixed else (own.mixed_with(Deck()), Deck())
         )
@@ -124,11 +134,22 @@ def _set_remote(context: Context, sender: Guest, change: requests.SetRemote) -> 
     return context.evening.with_guests(replace(guest, remote=change.remote))
 
 
+def _name_team(context: Context, sender: Guest, naming: requests.NameTeam) -> Evening:
+    evening, team = context.evening, naming.team or sender.team
+    if team is None or (team != sender.team and sender.id != evening.hosting.chief):
+        raise Refusal("not_allowed", "Join a team before you name it.")
+    _check_teams(context.table, team)
+    others = {number: name for number, name in evening.team_names.items() if number != team}
+    if naming.name and look(naming.name) in map(look, others.values()):
+        raise Refusal("name_taken", "Another team has that name.")
+    return replace(evening, team_names=others | ({team: naming.name} if naming.name else {}))
+
+
 def _deal_teams(context: Context, sender: Guest, deal: requests.DealTeams) -> Evening:
     _check_teams(context.table, deal.teams)
     order = enumerate(context.match.shuffled(context.evening.players))
     dealt = (replace(player, team=place % deal.teams + 1 if deal.teams else None) for place, player in order)
-    return context.evening.with_guests(*dealt)
+    return replace(context.evening.with_guests(*dealt), team_names={})
 
 
 def _check_teams(table: Table, teams: int) -> None:
@@ -140,9 +161,13 @@ def _start(context: Context, sender: Guest, start: requests.Start) -> Evening:
     if context.evening.lesson:
         return replace(context.evening, lesson=context.evening.lesson.counting_down(context.now_us))
     evening = seating.next_table(context.evening, context.table)
-    if not course.needs_lesson(evening) or (evening.cup and evening.cup.walkover):
+    if not (context.kind.has_lesson and course.needs_lesson(evening)) or (
+        evening.cup and evening.cup.walkover
+    ):
         return start_game(context)
     game_settings, deck, _ = _ready_to_start(context, evening)
+    # The room holds on to the upload until the lesson is over.
+    pack_of(context)
     context.match.check(context.kind, game_settings, deck, len(evening.seats))
     return replace(_end_match(context, evening), lesson=lesson.Lesson(context.now_us + lesson.LONGEST_US))
 
@@ -164,6 +189,8 @@ def _pause(context: Context, sender: Guest, pause: requests.Pause) -> Evening:
 def _configure(context: Context, sender: Guest, configure: requests.Configure) -> Evening:
     before = context.evening.game
     evening = settings.choose(context.evening, context.games, configure.game or before, configure.settings)
+    if evening.settings.generated_names and not context.evening.settings.generated_names:
+        evening = arrivals.with_generated_names(evening)
     if evening.game == before:
         return evening
     kind = context.games[evening.game]
@@ -178,11 +205,20 @@ def _use_deck(context: Context, sender: Guest, use: requests.UseDeck) -> Evening
         raise Refusal("wrong_phase", "That has to wait until the game is over.")
     if use.deck is None:
         return replace(evening, deck=None)
-    deck = decks.fetched(context.upload, use.deck)
+    deck = uploads.fetched_deck(context.upload, use.deck)
     if not use.mixed:
-        decks.check_alone(evening, context.kind, use.deck, deck)
+        uploads.check_alone(evening, context.kind, use.deck, deck)
     counts = {kind: len(cards) for kind, cards in deck}
     return replace(evening, deck=DeckInUse(id=use.deck, mixed=use.mixed, **counts))
+
+
+def _use_pack(context: Context, sender: Guest, use: requests.UsePack) -> Evening:
+    if context.evening.lesson:
+        raise Refusal("wrong_phase", "That has to wait until the game is over.")
+    if use.pack is None:
+        return replace(context.evening, pack=None)
+    questions = uploads.fetched_pack(context.upload, use.pack).questions
+    return replace(context.evening, pack=PackInUse(id=use.pack, questions=len(questions)))
 
 
 def _door(context: Context, sender: Guest, change: requests.Door) -> Evening:
@@ -305,6 +341,7 @@ COMMANDS: dict[type[Message], Callable[[Context, Guest, Any], Evening]] = {
     requests.WarmUp: _warm_up,
     requests.Team: _team,
     requests.SetRemote: _set_remote,
+    requests.NameTeam: _name_team,
     requests.EndGame: _end_game,
     requests.Pause: _pause,
     requests.Door: _door,
@@ -318,6 +355,7 @@ COMMANDS: dict[type[Message], Callable[[Context, Guest, Any], Evening]] = {
     requests.Start: _start,
     requests.Configure: _configure,
     requests.UseDeck: _use_deck,
+    requests.UsePack: _use_pack,
     requests.Arrange: _arrange,
     requests.Bench: _bench,
     requests.LetIn: _let_in,

@@ -44,6 +44,10 @@ def _if_teams(who: Who) -> Who:
     return lambda evening, table: who(evening, table) if table.teams else ()
 
 
+def _team_namers(evening: Evening, table: Table) -> Collection[str]:
+    return () if evening.settings.generated_names or evening.public else ("player",)
+
+
 def _latecomers(evening: Evening, table: Table) -> Collection[str]:
     """They pick once, so that nobody changes teams to answer twice."""
     late = (guest for guest in evening.players if guest.joined_in_game == evening.games)
@@ -80,6 +84,7 @@ POWERS: dict[str, tuple[Grant, ...]] = {
     "sit": (Grant(_roles("spectator")), Grant(_roles("player"), BETWEEN_GAMES)),
     "warm_up": (Grant(_roles("player", "spectator", "screen"), BETWEEN_GAMES),),
     "team": (Grant(_if_teams(_PEOPLE), BETWEEN_GAMES), Grant(_if_teams(_latecomers), IN_GAME)),
+    "name_team": (Grant(_if_teams(_team_namers), BETWEEN_GAMES), Grant(_if_teams(host))),
     "showing": (Grant(_roles("screen")),),
     "take_controls": (Grant(_phones_offered_the_controls, ("lobby",)), Grant(_screen_without_its_controls)),
     "reclaim": (Grant(_anyone_who_may_be_the_host),),
@@ -91,13 +96,14 @@ POWERS: dict[str, tuple[Grant, ...]] = {
     **dict.fromkeys(("give_seat", "handicap", "even_out"), _HOST),
     "assign_team": (Grant(_if_teams(host)),),
     **dict.fromkeys(
-        ("configure", "use_deck", "arrange", "bench", "add_bot", "deal_teams"), _HOST_BETWEEN_GAMES
+        ("configure", "use_deck", "use_pack", "arrange", "bench", "add_bot", "deal_teams"),
+        _HOST_BETWEEN_GAMES,
     ),
     "let_in": (Grant(_host_of_a_cup_with_latecomers, BETWEEN_GAMES),),
 }
 # The match says what becomes of a move that comes when no game is running.
 _MOVES: dict[Sender, tuple[Grant, ...]] = {"host": _HOST, "stand_in": (Grant(host_or_stand_in),)}
-_FOR_GUESTS = ("sit", "warm_up", "team", "showing", "take_controls", "reclaim", "vouch")
+_FOR_GUESTS = ("sit", "warm_up", "team", "name_team", "showing", "take_controls", "reclaim", "vouch")
 
 
 def check(evening: Evening, table: Table, sender: str, message: Message) -> None:

@@ -154,6 +154,12 @@ class Publisher:
         else:
             self.sends.append(Send(self._all, message, payload))
 
+    def store_now(self) -> None:
+        self.sends.append(Send((), None, b""))
+
+    def record(self, message: Message) -> None:
+        self._journal.append(self.now_us, encode(message))
+
     def show(self, view: GameView, reveal: int, to: Iterable[str] | None, is_new: bool, game: Game) -> None:
         payload = encode(view)
         if is_new:

@@ -1,6 +1,7 @@
 """One room: takes an input and its time, and gives back what to send. It is deterministic, with no I/O."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -30,11 +31,11 @@ from buzzroom.engine.messages.events import (
     error_for,
 )
 from buzzroom.engine.messages.requests import Painted, Pass, RaceAlong, React, Sync
+from buzzroom.engine.pack import NO_PACK, Pack
 from buzzroom.engine.parsing import parser_for
-from buzzroom.engine.room import commands, decks, gate, settings, snapshot, views
+from buzzroom.engine.room import commands, gate, settings, snapshot, uploads, views
 from buzzroom.engine.room.auto_host import AutoHost
 from buzzroom.engine.room.commands import COMMANDS, Context
-from buzzroom.engine.room.decks import Upload
 from buzzroom.engine.room.inputs import (
     Connected,
     Dropped,
@@ -49,6 +50,7 @@ from buzzroom.engine.room.publisher import FLEETING, Connection, Publisher, Send
 from buzzroom.engine.room.reactions import Reactions
 from buzzroom.engine.room.sideline import Sideline
 from buzzroom.engine.room.snapshot import Record, Snapshot
+from buzzroom.engine.room.uploads import Upload
 from buzzroom.engine.scoring import grade
 
 NEVER = 2**62
@@ -72,6 +74,8 @@ class RoomConfig:
     """The built-in decks by language. `deck` is for any other."""
     merges_rooms: bool = True
     """Whether, in a crowd, a `room` message waits a moment for more changes."""
+    packs: Mapping[str, Pack] = field(default_factory=dict)
+    """The built-in questions by language."""
 
     def deck_for(self, evening: Evening) -> Deck:
         return self.decks.get(evening.settings.language, self.deck)
@@ -108,13 +112,13 @@ class Room:
         lineup = (
             views.last_lineup(evening) if stored.match.phase == "over" else views.lineup_of(evening, None)
         )
-        self.match: Match = Match(stored.match, stored.game, lineup, self._publisher)
+        self.match: Match = Match(stored.match, stored.game, lineup, self._publisher, stored.now_us)
         self._sideline = Sideline(stored.record.sideline, self.match, self._publisher)
         self._reactions = Reactions(self._publisher)
         self._auto_host = AutoHost() if evening.public else None
         self._parse = parser_for(tuple(self._kind.moves))
         self._upload: Upload | None = None
-        """The deck that came with this input, or that the lesson's game will need."""
+        """The deck or pack that came with this input, or that the lesson's game will need."""
         self._leavers: list[str] = []
         """Those whose seats stay only for as long as the game holds them."""
         # An evening is frozen, so each of these is up to date for exactly as long as it is `evening` itself.
@@ -148,7 +152,7 @@ class Room:
         return cls(config, snapshot.load(stored, config.games, results))
 
     def apply(self, event: Input, now_us: int, upload: Upload | None = None) -> Step:
-        """Raises `DeckNeeded`, having changed nothing, if the input needs another `upload`."""
+        """Raises `UploadNeeded`, having changed nothing, if the input needs another `upload`."""
         publisher, match = self._publisher, self.match
         self.now_us = publisher.now_us = now_us
         match.set_time(now_us)
@@ -219,14 +223,20 @@ class Room:
     @property
     def table(self) -> Table:
         kind, match = self._kind, self.match
-        rules = (kind.max_teams, kind.host_plays, bool(kind.actions), has_bots(kind))
+        rules = (
+            kind.max_teams,
+            settings.host_plays(self.evening, kind),
+            bool(kind.actions),
+            has_bots(kind) and kind.stand_ins,
+        )
         seats = self.evening.seats
         play = (match.state.phase, match.capacity(kind), lambda guest: guest in seats and match.holds(guest))
         return Table(kind.title, kind.min_players, kind.max_players, *rules, *play)
 
     def view(self) -> RoomView:
         kind, showing = self._kind, self._publisher.showing
-        tv = None if kind.room_clock else screens.choose_tv(self.evening, showing, self.match.is_running)
+        is_on_every_screen = kind.room_clock or any(move.is_answer for move in kind.moves)
+        tv = None if is_on_every_screen else screens.choose_tv(self.evening, showing, self.match.is_running)
         return views.room_view(self.code, self.evening, self.table, kind, self.match, tv, self.now_us)
 
     @property
@@ -234,10 +244,9 @@ class Room:
         return self._config.games[self.evening.game]
 
     def _context(self) -> Context:
-        games, deck = self._config.games, self._config.deck_for(self.evening)
-        return Context(
-            self.evening, self.table, self.now_us, self.match, self._publisher, games, deck, self._upload
-        )
+        config, evening = self._config, self.evening
+        content = config.deck_for(evening), config.packs.get(evening.settings.language, NO_PACK), self._upload
+        return Context(evening, self.table, self.now_us, self.match, self._publisher, config.games, *content)
 
     # Inputs.
 
@@ -296,8 +305,12 @@ class Room:
         elif type(event) is Stalled:
             self.match.interrupt()
         elif type(event) is Recovered:
-            if evening.lesson and evening.deck and self._kind.uses_deck and self._upload is None:
-                raise decks.DeckNeeded(evening.deck.id)
+            if evening.lesson and evening.deck and self._kind.uses_deck:
+                uploads.content_of(self._upload, evening.deck.id)
+            # With its pack lost, a game has no more questions.
+            with suppress(Refusal):
+                if evening.lesson or self.match.is_running:
+                    self.match.state.pack = commands.pack_of(self._context())
             linked = (Presence.HERE, Presence.OUTSIDE)
             lost = [
                 guest.id
@@ -419,7 +432,10 @@ class Room:
         )
         if is_attended and self.match.state.paused == "empty":
             self.evening = course.wait_afresh(evening, self.now_us)
-        is_run = not self._kind.host_plays and evening.hosting.chief in self._publisher.connections
+        is_run = (
+            not settings.host_plays(evening, self._kind)
+            and evening.hosting.chief in self._publisher.connections
+        )
         self.match.attend(is_attended or is_run, has_people=bool(people))
 
     def _publish(self) -> None:

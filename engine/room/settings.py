@@ -39,3 +39,8 @@ def choose(
 def of_game(evening: Evening, kind: type[Game]) -> Settings:
     fixed = kind.when_apart if evening.settings.apart else {}
     return kind.settings_model.model_validate({**evening.game_settings.get(kind.name, {}), **fixed})
+
+
+def host_plays(evening: Evening, kind: type[Game]) -> bool:
+    is_run = kind.host_runs_if and evening.game_settings.get(kind.name, {}).get(kind.host_runs_if)
+    return kind.host_plays and not is_run

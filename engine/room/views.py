@@ -21,7 +21,8 @@ def lineup_of(evening: Evening, tv: str | None) -> Lineup:
     seated = set(evening.seats)
     people = {
         each.id: Person(
-            each.name, each.connected, each.absent, each.left, each.level, each.handicap_ms, each.team
+            *(each.name, each.connected, each.absent, each.left, each.level, each.handicap_ms, each.team),
+            is_screen=each.kind == "screen",
         )
         for each in evening.guests.values()
         if each.is_inside or each.id in seated
@@ -59,6 +60,7 @@ def room_view(
     bracket, is_cup = turns.bracket(evening, table), evening.settings.seating == "cup"
     mentioned = [*evening.attendance, *(player for heat in bracket for player in heat.players)]
     mentioned += filter(None, (claim_of(guests[guest], guests) for guest in listed))
+    questions = evening.pack.questions if evening.pack and kind.uses_pack else 0
     return RoomView(
         code=code,
         game=evening.game,
@@ -77,7 +79,7 @@ def room_view(
                 reaction_us=usual_us.get(guest.id),
                 wins=wins.get(guest.id, 0),
                 team=guest.team,
-                untaught=_is_untaught(evening, guest),
+                untaught=kind.has_lesson and _is_untaught(evening, guest),
                 claims=claim_of(guest, guests),
                 bot_played=guest.id in match.state.stood_in_for,
             )
@@ -91,7 +93,7 @@ def room_view(
                 queued=guest.id in queued,
                 remote=guest.remote,
                 team=guest.team,
-                untaught=_is_untaught(evening, guest),
+                untaught=kind.has_lesson and _is_untaught(evening, guest),
                 claims=claim_of(guest, guests),
             )
             for guest in watchers
@@ -102,7 +104,8 @@ def room_view(
         first=evening.first,
         settings=evening.settings.model_dump() | game_settings.model_dump(mode="json"),
         deck=evening.deck,
-        minutes=match.minutes(kind, game_settings, max(len(seated), kind.min_players)),
+        pack=evening.pack,
+        minutes=match.minutes(kind, game_settings, max(len(seated), kind.min_players), questions),
         paused=match.state.paused,
         locked=door.locked,
         has_password=door.password is not None,
@@ -117,7 +120,7 @@ def room_view(
         reactions=door.reactions,
         public=evening.public,
         starts_in_ms=None if evening.starts_us is None else max((evening.starts_us - now_us) // MS, 1),
-        host_plays=kind.host_plays,
+        host_plays=table.host_plays,
         standings=ranked,
         up_next=turns.up_next(evening, table),
         bracket=bracket,
@@ -127,6 +130,7 @@ def room_view(
         may=gate.offers(evening, table, kind.moves),
         standing_in=hosting.stand_in is not None,
         ask=_ask(evening),
+        team_names=evening.team_names,
         no_seat=_why_no_seat(evening, table, kind),
         names=_names(evening, (guest for guest in sorted(set(mentioned)) if guest not in listed)),
     )

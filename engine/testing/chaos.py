@@ -13,7 +13,7 @@ from buzzroom.engine.plugin import setting_choices
 from buzzroom.engine.replay import check_replay, replay_file
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.testing.inventing import invent
-from buzzroom.engine.testing.playtest import G, Guest, Json, Playtest
+from buzzroom.engine.testing.playtest import SAMPLE_PACK, G, Guest, Json, Playtest
 from buzzroom.engine.testing.promises import Promises, Sent
 
 ODDS = {"play": 50, "wait": 18, "idle": 2, "drop": 4, "return": 5, "join": 2, "leave": 1, "repeat": 4}
@@ -91,11 +91,19 @@ class Evening(Generic[G]):
             "lesson": [False, True],
             "phone_host": ["ask", True],
         }
+        lists = [
+            name
+            for name, value in game.settings_model().model_dump(mode="json").items()
+            if type(value) is list
+        ]
+        chosen = {name: luck.choice(each) for name, each in choices.items()}
         self.playtest = self.open_room(
-            game, seed, {name: luck.choice(each) for name, each in choices.items()}
+            game, seed, chosen | {name: [chosen[name]] for name in lists if name in chosen}
         )
         if game.max_teams:
             self.playtest.host.send("deal_teams", teams=luck.between(0, game.max_teams))
+        if game.uses_pack and luck.fraction() < 0.7:
+            self.playtest.use_pack(SAMPLE_PACK)
         self.playtest.start()
         self._last_frames: dict[int, bytes] = {}
         self._checked: dict[int, int] = {}
@@ -106,7 +114,12 @@ class Evening(Generic[G]):
 
     def open_room(self, game: type[G], seed: int, settings: Json) -> Playtest[G]:
         players = self.luck.between(max(game.min_players, 1), min(game.max_players, game.min_players + 4))
-        return Playtest(game, players + (not game.host_plays), seed=str(seed), **settings)
+        return Playtest(
+            game,
+            players + (not game.host_plays or bool(settings.get(game.host_runs_if or ""))),
+            seed=str(seed),
+            **settings,
+        )
 
     @property
     def here(self) -> list[Guest]:

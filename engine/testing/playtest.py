@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, Generic, TypeVar, cast
+from dataclasses import replace
+from typing import Any, Generic, TypeVar, cast, get_args
 
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.game import Game
 from buzzroom.engine.messages.base import Refusal
+from buzzroom.engine.messages.events import Language
 from buzzroom.engine.messages.requests import Join
+from buzzroom.engine.pack import Pack, Question, QuestionKind
 from buzzroom.engine.plugin import check_class
-from buzzroom.engine.room.decks import DeckNeeded, Upload
 from buzzroom.engine.room.inputs import Connected, Dropped, Input, Received, Recovered, Stalled, Tick
 from buzzroom.engine.room.room import Room, RoomConfig, Step
+from buzzroom.engine.room.uploads import PACK_MARK, Upload, UploadNeeded
 from buzzroom.engine.scoring import Lag, Stamp
 
 G = TypeVar("G", bound=Game)
@@ -21,6 +24,23 @@ Json = dict[str, Any]
 HOST_TOKEN = "the-host-token"
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo")
 SAMPLE_DECK = Deck(**{kind: tuple(f"<{kind} {n}>" for n in range(300)) for kind in Deck.model_fields})
+SAMPLE_PACK = Pack(
+    questions=tuple(
+        Question(
+            text=f"<question {n}>",
+            kind=kind,
+            options=(f"<wrong {n}>", f"<answer {n}>") if kind == "choice" else (),
+            answers=(str(777_000 + n) if kind == "number" else f"<answer {n}>",),
+            number=777_000 + n if kind == "number" else None,
+            round=f"<round {n // 3}>",
+            explanation=f"<explanation {n}>",
+            notes=f"<notes {n}>",
+            picture="" if n % 4 else f"p{n:031}",
+        )
+        for n, kind in enumerate(get_args(QuestionKind) * 2, 1)
+    )
+)
+_BUILT_IN = SAMPLE_PACK.model_copy(update={"is_built_in": True})
 
 
 class Guest:
@@ -104,21 +124,25 @@ class Playtest(Generic[G]):
         *,
         seed: str = "1",
         deck: Deck = SAMPLE_DECK,
+        pack: Pack | None = None,
         **settings: Any,
     ) -> None:
         self.config = self.configure({check_class(game).name: game}, deck)
+        self.config = replace(self.config, packs=dict.fromkeys(get_args(Language), _BUILT_IN))
         self.room = Room.create(self.config, "TEST", game.name, settings, HOST_TOKEN, seed)
         self.now_us = 0
         self.guests: dict[int, Guest] = {}
         self.journal: list[Json] = []
         self.results: list[bytes] = []
-        self.uploads: dict[str, Deck] = {}
+        self.uploads: dict[str, Deck | Pack] = {}
         self._match = self._evening = b""
         self.save()
         count = game.min_players + (not game.host_plays) if players is None else players
         self.players = [
             self.join(self.name_of(n), host_token=None if n else HOST_TOKEN) for n in range(count)
         ]
+        if pack:
+            self.use_pack(pack)
 
     @property
     def host(self) -> Guest:
@@ -137,6 +161,11 @@ class Playtest(Generic[G]):
     def start(self) -> "Playtest[G]":
         self.host.send("start")
         return self
+
+    def use_pack(self, pack: Pack) -> None:
+        """The host uploads it, and picks it."""
+        self.uploads[pack_id := f"{PACK_MARK}{len(self.uploads)}"] = pack
+        self.host.send("use_pack", pack=pack_id)
 
     def join(self, name: str | None = None, **fields: Any) -> Guest:
         """A new connection. The fields are those of `join`, such as `role="spectator"`."""
@@ -196,9 +225,9 @@ class Playtest(Generic[G]):
             kept.store()
         try:
             step = self.room.apply(event, self.now_us)
-        except DeckNeeded as needed:
+        except UploadNeeded as needed:
             step = self.room.apply(
-                event, self.now_us, Upload(needed.deck_id, self.uploads.get(needed.deck_id))
+                event, self.now_us, Upload(needed.upload_id, self.uploads.get(needed.upload_id))
             )
         if self.should_save(step):
             self.save()

@@ -14,7 +14,7 @@ from buzzroom.engine.testing.playtest import Guest, Json, Playtest
 
 KEEPS_PLAY_MOVING = {"start", "pause"}
 # These are anyone's, or come with a part that a guest has for a moment.
-NO_HOSTS_POWER = {"sit", "warm_up", "team", "showing", "take_controls", "reclaim", "vouch"}
+NO_HOSTS_POWER = {"sit", "warm_up", "team", "name_team", "showing", "take_controls", "reclaim", "vouch"}
 GATE_REFUSALS = {"not_host", "not_allowed", "wrong_phase"}
 # Which screen deals depends on its connection, and a countdown differs from one moment to the next.
 _LIVE_FIELDS = {"tv", "starts_in_ms", "lesson"}
@@ -241,7 +241,7 @@ class Promises:
             each
             for each in room["spectators"]
             if each["queued"] and each["connected"] and evening.guests[each["id"]].kind == "person"
-            if kind.host_plays or each["id"] != evening.hosting.chief
+            if room.get("host_plays", True) or each["id"] != evening.hosting.chief
         ]
         assert not can_sit or room.get("no_seat"), "Someone waits, and nobody is told why."
         if can_sit and room["phase"] != "playing" and room["no_seat"] != "cup":

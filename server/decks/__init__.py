@@ -2,17 +2,6 @@
 
 from buzzroom.server.decks.builtin import TEMPLATE, builtin_deck, template
 from buzzroom.server.decks.export import export_deck
-from buzzroom.server.decks.formats import read_deck
-from buzzroom.server.decks.limits import MAX_DECK_BYTES
-from buzzroom.server.decks.reading import DeckError, Reading
+from buzzroom.server.decks.reading import MAX_DECK_BYTES, Reading, read_deck
 
-__all__ = [
-    "MAX_DECK_BYTES",
-    "TEMPLATE",
-    "DeckError",
-    "Reading",
-    "builtin_deck",
-    "export_deck",
-    "read_deck",
-    "template",
-]
+__all__ = ["MAX_DECK_BYTES", "TEMPLATE", "Reading", "builtin_deck", "export_deck", "read_deck", "template"]

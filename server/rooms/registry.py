@@ -11,15 +11,14 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, Protocol
 
-from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.evening.guests import bearer
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import CloseCode
 from buzzroom.engine.room import snapshot
-from buzzroom.engine.room.decks import Upload
 from buzzroom.engine.room.inputs import Recovered
 from buzzroom.engine.room.room import Room, RoomConfig
+from buzzroom.engine.room.uploads import Upload
 from buzzroom.server.cluster.relay import Relay
 from buzzroom.server.limits import Limits
 from buzzroom.server.rooms.quick_play import QuickPlay
@@ -96,20 +95,20 @@ class RoomRegistry:
     def report_public(self, room: Room) -> None:
         self._quick_play.report(room)
 
-    def fetch_deck(self, runner: Runner, deck_id: str, visitor: Visitor) -> None:
+    def fetch_upload(self, runner: Runner, upload_id: str, visitor: Visitor) -> None:
         async def fetch() -> None:
             async with self._limits.queue("deals", visitor, at_once=1):
                 await self.work.turn(visitor)
                 try:
-                    stored = await self._store.get_deck(runner.code, deck_id)
+                    stored = await self._store.get_upload(runner.code, upload_id)
                 except PrimaryDown:
                     self.drop(runner)
                     return
                 await self.work.turn(visitor)
                 with self.work.metered(visitor):
-                    deck = Deck.model_validate_json(stored) if stored else None
+                    upload = Upload.of(upload_id, stored)
                 await self.work.turn(visitor)
-                runner.take_deck(Upload(deck_id, deck))
+                runner.take_upload(upload)
 
         self._spawn(fetch())
 

@@ -12,10 +12,10 @@ from typing import Protocol
 from buzzroom.engine.durations import MS, SECOND
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.messages.events import Synced, Verdict
-from buzzroom.engine.room.decks import DeckNeeded, Upload
 from buzzroom.engine.room.inputs import Connected, Dropped, Input, LinkInput, Received, Stalled, Tick
 from buzzroom.engine.room.publisher import Send
 from buzzroom.engine.room.room import Room
+from buzzroom.engine.room.uploads import Upload, UploadNeeded
 from buzzroom.server.limits import over_limit
 from buzzroom.server.rooms.queue import HOLD_AT, Entry, InputQueue
 from buzzroom.server.runtime import metrics
@@ -60,8 +60,8 @@ class Registry(Protocol):
 
     def report_public(self, room: Room) -> None: ...
 
-    def fetch_deck(self, runner: "Runner", deck_id: str, visitor: Visitor) -> None:
-        """Reads an uploaded deck, and then calls `take_deck`."""
+    def fetch_upload(self, runner: "Runner", upload_id: str, visitor: Visitor) -> None:
+        """Reads an uploaded deck or pack, and then calls `take_upload`."""
 
     def drop(self, runner: "Runner", faulty: bool = False) -> None:
         """Stops the runner. Its links find the room again, as it was last stored."""
@@ -83,7 +83,7 @@ class Runner:
         self._turns: set[bool] = set()
         """The turns that it has asked for: True in the slow lane, and False on the event loop."""
         self._upload: Upload | None = None
-        self._awaits_deck = False
+        self._awaits_upload = False
         self._unanswered: set[int] = set()
         self._held: list[Send] = []
         """What waits for the next commit, or behind the one in flight."""
@@ -126,8 +126,8 @@ class Runner:
         """For an input that no link sent."""
         self._take(event, self._clock.now_us(), self._sponsor, _NO_LINK)
 
-    def take_deck(self, upload: Upload) -> None:
-        self._upload, self._awaits_deck = upload, False
+    def take_upload(self, upload: Upload) -> None:
+        self._upload, self._awaits_upload = upload, False
         self._take_turn(is_slow=False)
 
     def stop(self) -> list[Link]:
@@ -166,10 +166,10 @@ class Runner:
                 asyncio.get_running_loop().call_soon(self._take_turn, False)
 
     def _take_turn(self, is_slow: bool) -> None:
-        """Applies waiting inputs for a moment. A deck or a commit that it waits for gives it a turn."""
+        """Applies waiting inputs for a moment. An upload or a commit that it waits for gives it a turn."""
         self._turns.discard(is_slow)
         began_us = now_us = self._clock.now_us()
-        while (queue := self._queue) and not self._awaits_deck and self._held_frames <= MOST_HELD_FRAMES:
+        while (queue := self._queue) and not self._awaits_upload and self._held_frames <= MOST_HELD_FRAMES:
             if now_us - began_us >= TURN_US:
                 self._ask_again(now_us)
                 return
@@ -195,15 +195,15 @@ class Runner:
     # The room.
 
     def _run(self, event: Input, read_us: int, visitor: Visitor, began_us: int) -> bool:
-        """Applies an input, and charges for it. False if it must wait for a deck."""
+        """Applies an input, and charges for it. False if it must wait for an upload."""
         try:
             fee_us = READ_FEE_US
             if self._clock.stalled_since(self._input_us, began_us):
                 fee_us += self._step(Stalled(), read_us)
             fee_us += self._step(event, read_us)
-        except DeckNeeded as needed:
-            self._awaits_deck = True
-            self._registry.fetch_deck(self, needed.deck_id, visitor)
+        except UploadNeeded as needed:
+            self._awaits_upload = True
+            self._registry.fetch_upload(self, needed.upload_id, visitor)
             return False
         except Exception:
             self._fail()

@@ -26,6 +26,7 @@ class GameInfo(Answer):
     races: bool
     reflex: bool = Field(description="Its races take no thought, so their times are worth showing.")
     decks: bool
+    packs: bool = Field(description="It takes a pack of questions, and has a report.")
     bots: bool = Field(description="Whether bots keep their seats when a room changes to it.")
     teams: int = Field(description="The most teams that it takes.")
     settings: dict[str, Any] = Field(description="What the lobby offers for each of its settings.")
@@ -59,6 +60,7 @@ class FoundRoom(RoomCode):
     locked: bool
     has_password: bool
     public: bool = Field(False, description="It is a quick play room. Left out if false.")
+    generated_names: bool = Field(False, description="It names its guests itself. Left out if false.")
 
 
 class EndedGame(Answer):

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -123,25 +124,29 @@ async def check_origin(connection: HTTPConnection, node: ThisNode) -> None:
         raise over_limit("bad_origin", "Pages of other sites may not use this server.")
 
 
-async def read_body(request: Request, most_bytes: int, what: str) -> bytes:
+async def body_pieces(request: Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:
     too_large = f"{what} may have at most {most_bytes:,} bytes."
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > most_bytes:
         raise over_limit("too_large", too_large)
-    body, node = bytearray(), await _node(request)
+    size, stream, node = 0, request.stream(), await _node(request)
     due_s = asyncio.get_running_loop().time() + node.settings.request_timeout_s
     try:
-        async with asyncio.timeout_at(due_s) as timeout:
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > most_bytes:
-                    raise over_limit("too_large", too_large)
-                timeout.reschedule(due_s + len(body) / SLOWEST_BYTES_PER_S)
+        while True:
+            async with asyncio.timeout_at(due_s + size / SLOWEST_BYTES_PER_S):
+                if (piece := await anext(stream, None)) is None:
+                    return
+            if (size := size + len(piece)) > most_bytes:
+                raise over_limit("too_large", too_large)
+            yield piece
     except TimeoutError:
         raise over_limit("request_timeout", "The request's body came too slowly.") from None
     except ClientDisconnect:
         raise Refusal("malformed", "The request was cut short.") from None
-    return bytes(body)
+
+
+async def read_body(request: Request, most_bytes: int, what: str) -> bytes:
+    return b"".join([piece async for piece in body_pieces(request, most_bytes, what)])
 
 
 async def read_json(request: Request, node: Node, model: type[M]) -> M:

@@ -37,7 +37,7 @@ def _with_policy(request: Request, response: Response) -> Response:
     # Older Safari does not count a WebSocket as 'self'. A policy cannot name an IPv6 address.
     sockets = "" if host.startswith("[") or "_" in host else f" ws://{host} wss://{host}"
     response.headers["Content-Security-Policy"] = (
-        f"default-src 'self'; connect-src 'self'{sockets}; img-src 'self' data:; "
+        f"default-src 'self'; connect-src 'self'{sockets}; img-src 'self' data: blob:; "
         "media-src 'self' data: blob:; object-src 'none'; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )

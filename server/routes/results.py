@@ -19,6 +19,7 @@ router = APIRouter()
 
 MAX_REPLAY_ENTRIES = 20_000
 NAMED_WINNERS = 4
+NOT_RECORDED = ("too_large", "That game was not recorded, since the room's journal or the store was full.")
 # Inside a text every quotation mark is escaped, so nothing that a guest typed can match this.
 _NAMED = re.compile(
     rb'\{"id":"(\w+)",("place":\d+,"games":\d+,"wins":\d+,|"games":\d+,"wins":\d+,)?"name":"(?:[^"\\]|\\.)*"'
@@ -68,9 +69,7 @@ async def download_replay(
     async with node.limits.queue("replays", visitor, at_once=1):
         # Older formats did not mark the games that they lost, which lack their last entries.
         if not (is_whole and [page async for page in node.store.journal(room.code, stop - 1, stop)]):
-            raise Refusal(
-                "too_large", "That game was not recorded, since the room's journal or the store was full."
-            )
+            raise Refusal(*NOT_RECORDED)
         first: list[bytes] = await anext(pages, [])
 
     async def pieces() -> AsyncIterator[bytes]:

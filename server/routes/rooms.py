@@ -75,6 +75,7 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
                 "races": bool(game.actions),
                 "reflex": game.reflex,
                 "decks": game.uses_deck,
+                "packs": game.uses_pack,
                 "bots": game.host_plays or has_bots(game),
                 "teams": game.max_teams,
                 "settings": setting_choices(game),
@@ -147,6 +148,7 @@ async def find_room(stored: StoredRoom) -> dict[str, Any]:
         "phase": stored.match.phase,
         "locked": evening.door.locked,
         **({"public": True} if evening.public else {}),
+        **({"generated_names": True} if evening.settings.generated_names else {}),
         "has_password": evening.door.password is not None,
     }
 

@@ -1,7 +1,7 @@
 """Where rooms are kept.
 
 A room is stored in parts, so that a move rewrites only the first: its snapshot, its evening, the results of
-its games, a journal of what was announced, and its uploaded decks.
+its games, a journal of what was announced, and its uploads.
 """
 
 from collections.abc import AsyncIterator, Sequence
@@ -97,10 +97,14 @@ class Store(Protocol):
     async def fullness(self, budget_bytes: int) -> float:
         """The share that is used of the budget, or of the store's own space if that is scarcer."""
 
-    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
-        """Stores a deck, and forgets the room's others except `keep`."""
+    async def put_upload(self, code: str, upload_id: str, content: bytes) -> None:
+        """Stores a deck, a pack, a picture or a sound, for as long as the room lasts."""
 
-    async def get_deck(self, code: str, deck_id: str) -> bytes | None: ...
+    async def get_upload(self, code: str, upload_id: str) -> bytes | None: ...
+
+    async def upload_sizes(self, code: str) -> dict[str, int]: ...
+
+    async def drop_upload(self, code: str, upload_id: str) -> None: ...
 
     async def codes(self) -> list[str]:
         """Every stored room's, in no order."""

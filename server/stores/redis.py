@@ -94,18 +94,25 @@ return 1
 """
 _BAN = f"{EVEN_IF_FULL} return redis.call(ARGV[1], KEYS[1], ARGV[2])"
 _DELETE = "return redis.call('UNLINK', unpack(KEYS))"
-_PUT_DECK = """
+_PUT_UPLOAD = """
 local ttl = redis.call('PTTL', KEYS[1])
 if ttl <= 0 then return end
-for _, id in ipairs(redis.call('HKEYS', KEYS[3])) do
-    if id ~= ARGV[3] then redis.call('HDEL', KEYS[3], id) end
-end
 redis.call('HSET', KEYS[3], ARGV[1], ARGV[2])
 redis.call('PEXPIRE', KEYS[3], ttl)
+"""
+_DROP_UPLOAD = f"{EVEN_IF_FULL} return redis.call('HDEL', KEYS[3], ARGV[1])"
+_UPLOAD_SIZES = f"""
+{EVEN_IF_FULL}
+local sizes = {{}}
+for _, id in ipairs(redis.call('HKEYS', KEYS[1])) do
+    table.insert(sizes, {{id, redis.call('HSTRLEN', KEYS[1], id)}})
+end
+return sizes
 """
 
 
 def room_keys(code: str) -> tuple[str, str, str]:
+    """The last holds every kind of upload."""
     return f"buzzroom:{{{code}}}:room", f"buzzroom:{{{code}}}:journal", f"buzzroom:{{{code}}}:decks"
 
 
@@ -280,13 +287,20 @@ class RedisStore:
             for memory in self._primaries.memories
         )
 
-    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
-        await self._run(_PUT_DECK, code, deck_id, deck, keep or "")
+    async def put_upload(self, code: str, upload_id: str, content: bytes) -> None:
+        await self._run(_PUT_UPLOAD, code, upload_id, content)
 
-    async def get_deck(self, code: str, deck_id: str) -> bytes | None:
-        with self.errors():
-            deck: bytes | None = await self.redis.hget(room_keys(code)[2], deck_id)
-        return deck
+    async def get_upload(self, code: str, upload_id: str) -> bytes | None:
+        with self.errors(key := room_keys(code)[2]):
+            content: bytes | None = await self.redis.hget(key, upload_id)
+        return content
+
+    async def upload_sizes(self, code: str) -> dict[str, int]:
+        with self.errors(key := room_keys(code)[2]):
+            return {name.decode(): size for name, size in await self.redis.eval(_UPLOAD_SIZES, 1, key)}
+
+    async def drop_upload(self, code: str, upload_id: str) -> None:
+        await self._run(_DROP_UPLOAD, code, upload_id)
 
     async def sweep(self) -> int:
         """Redis expires keys itself and tells nobody, so this counts, and logs what has gone since."""

@@ -45,7 +45,7 @@ _PAGE_BYTES = 4096
 _USES_NO_LOG = b"\1\1"
 
 # A journal row is one commit's entries, a line each. A room's rows are chained back from its `newest`,
-# because an index by room would cost every commit another page.
+# because an index by room would cost every commit another page. The table `decks` holds every kind of upload.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS rooms (
@@ -212,16 +212,24 @@ class SqliteStore:
             if page := [entry for place, entry in placed if start <= place < stop]:
                 yield page
 
-    async def put_deck(self, code: str, deck_id: str, deck: bytes, keep: str | None) -> None:
+    async def put_upload(self, code: str, upload_id: str, content: bytes) -> None:
         async with self._writing() as db:
-            db.execute(f"DELETE FROM decks WHERE room = {_ROOM} AND id IS NOT ?", (code, keep))
-            db.execute(
-                "INSERT OR REPLACE INTO decks SELECT id, ?, ? FROM rooms WHERE code = ?",
-                (deck_id, deck, code),
+            insert = "INSERT OR REPLACE INTO decks SELECT id, ?, ? FROM rooms WHERE code = ?"
+            db.execute(insert, (upload_id, content, code))
+
+    async def get_upload(self, code: str, upload_id: str) -> bytes | None:
+        select = "SELECT deck FROM decks JOIN rooms ON room = rooms.id WHERE code = ? AND expires > ?"
+        return self._blob(f"{select} AND decks.id = ?", code, self._wall_s(), upload_id)
+
+    async def upload_sizes(self, code: str) -> dict[str, int]:
+        with self._errors():
+            return dict(
+                self._pair[0].execute(f"SELECT id, length(deck) FROM decks WHERE room = {_ROOM}", (code,))
             )
 
-    async def get_deck(self, code: str, deck_id: str) -> bytes | None:
-        return self._blob(f"SELECT deck FROM decks WHERE room = {_ROOM} AND id = ?", code, deck_id)
+    async def drop_upload(self, code: str, upload_id: str) -> None:
+        async with self._writing() as db:
+            db.execute(f"DELETE FROM decks WHERE room = {_ROOM} AND id = ?", (code, upload_id))
 
     async def sweep(self) -> int:
         now_s = self._wall_s()
@@ -261,7 +269,7 @@ class SqliteStore:
             await asyncio.sleep(0)
 
     async def _delete_some(self, code: str) -> bool:
-        """Deletes a short stretch of an expired room's journal and, with the last of it, the room."""
+        """Deletes a short stretch of an expired room's journal, or one upload, or at last the room."""
         async with self._writing() as db:
             select = f"{_NEWEST_FIRST} SELECT id, previous FROM chain LIMIT {_DELETE_ROWS}"
             rows = db.execute(select, {"code": code, "start": -1}).fetchall()
@@ -269,7 +277,12 @@ class SqliteStore:
             if rows and rows[-1][1] is not None:
                 db.execute("UPDATE rooms SET newest = ? WHERE code = ?", (rows[-1][1], code))
                 return False
-            for table in ("decks", "evenings", "results"):
+            db.execute(
+                f"DELETE FROM decks WHERE rowid = (SELECT rowid FROM decks WHERE room = {_ROOM})", (code,)
+            )
+            if db.changes():
+                return False
+            for table in ("evenings", "results"):
                 db.execute(f"DELETE FROM {table} WHERE room = {_ROOM}", (code,))
             db.execute("DELETE FROM rooms WHERE code = ?", (code,))
             return True

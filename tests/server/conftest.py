@@ -9,7 +9,7 @@ from buzzroom.server.listening import listen
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.serving import Server, build_node
 from buzzroom.server.settings import ServerSettings
-from support.server import running_server
+from support.server import running_redis, running_server
 
 
 class HeldClock(Clock):
@@ -71,3 +71,12 @@ def server():
     with running_server("--testing") as running:
         yield running
         assert "Traceback" not in running.log
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def redis_url(request):
+    if request.param == "sqlite":
+        yield None
+    else:
+        with running_redis() as server:
+            yield server.url

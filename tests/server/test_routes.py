@@ -155,9 +155,9 @@ async def test_the_export_and_the_template_follow_the_rooms_language(server):
         url = f"{server.url}/api/rooms/{host.code}/deck.csv"
         exported = await request("GET", url, headers=bearer(host))
         unknown = await request("GET", f"{url}?id=unknown", headers=bearer(host))
-    assert "Herausforderer,Ein beleidigter Gartenzwerg" in exported.text
+    assert "Herausforderer;Ein beleidigter Gartenzwerg" in exported.text
     assert unknown.json()["code"] == "no_such_deck"
-    assert "giro,en bata" in (await request("GET", f"{server.url}/api/deck-template.csv?language=es")).text
+    assert "giro;en bata" in (await request("GET", f"{server.url}/api/deck-template.csv?language=es")).text
 
 
 async def test_a_replay_comes_after_the_game_and_holds_no_secret(server):
@@ -190,6 +190,10 @@ PATHS = [
     "api/rooms",
     "api/rooms/{}",
     "api/rooms/ROOM/decks",
+    "api/rooms/ROOM/packs",
+    "api/rooms/ROOM/pack.{}",
+    "api/rooms/ROOM/media/{}",
+    "api/rooms/ROOM/reports/{}.xlsx",
     "api/rooms/ROOM/deck.{}",
     "api/rooms/ROOM/replays/{}",
 ]

@@ -66,7 +66,7 @@ async def test_every_kind_of_write_is_on_a_lagging_replica_when_it_returns_and_a
     assert await waits() == before + 2
     await store.create("BCDF", b"zero", HOUR)
     assert await replica.call("EXISTS", room_keys("BCDF")[0])
-    await store.put_deck("BCDF", "deck", b"cards", None)
+    await store.put_upload("BCDF", "deck", b"cards")
     assert await replica.call("EXISTS", room_keys("BCDF")[2])
     await store.delete("BCDF")
     assert not await replica.call("EXISTS", room_keys("BCDF")[0])

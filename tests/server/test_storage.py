@@ -15,7 +15,7 @@ from buzzroom.engine import MS
 from buzzroom.server.stores import JOURNAL_PAGE_BYTES, Commit
 from buzzroom.server.stores.redis import RedisStore
 from buzzroom.server.stores.sqlite import SqliteStore
-from support.server import program, running_redis, running_server
+from support.server import program, running_server
 from support.sockets import bearer, eventually, metric, play_all, replay_of, request, table
 
 HOUR = 3600
@@ -26,7 +26,7 @@ CAPER = {"game": "caper"}
 def patience(monkeypatch):
     """These tests are about space, so a busy machine must not run a lease or a reader out of time."""
     monkeypatch.setattr("buzzroom.server.cluster.relay.LEASE_MS", 600_000)
-    monkeypatch.setattr("buzzroom.server.decks.apart.TIMEOUT_SECONDS", 600)
+    monkeypatch.setattr("buzzroom.server.files.apart.CLOCK_SECONDS_PER_CPU_SECOND", 30)
 
 
 async def status_of(url, method, path, **options):
@@ -48,15 +48,6 @@ async def fill_to(node, share):
     else:
         node.store_watch._budget_bytes *= await node.store.fullness(node.store_watch._budget_bytes) / share
     await node.store_watch.look()
-
-
-@pytest.fixture(params=["sqlite", "redis"])
-def redis_url(request):
-    if request.param == "sqlite":
-        yield None
-    else:
-        with running_redis() as server:
-            yield server.url
 
 
 async def test_journals_stop_first_then_new_rooms_and_play_goes_on(serving, redis_url, caplog):

@@ -124,15 +124,13 @@ async def test_a_former_owner_can_neither_write_nor_release(store):
     assert not (await store.claim("BCDF", "four")).taken_over
 
 
-async def test_a_room_keeps_the_deck_in_use_and_the_latest(store):
+async def test_a_room_keeps_each_upload_until_it_is_dropped(store):
     await claimed(store)
-    for name, keep in (("used", None), ("tried", "used"), ("latest", "used")):
-        await store.put_deck("BCDF", name, name.encode(), keep)
-    assert [await store.get_deck("BCDF", name) for name in ("used", "tried", "latest")] == [
-        b"used",
-        None,
-        b"latest",
-    ]
+    for name in ("used", "tried", "latest"):
+        await store.put_upload("BCDF", name, name.encode())
+    await store.drop_upload("BCDF", "tried")
+    assert [await store.get_upload("BCDF", name) for name in ("used", "tried")] == [b"used", None]
+    assert await store.upload_sizes("BCDF") == {"used": 4, "latest": 6}
 
 
 async def test_an_expiry_is_logged_once_and_a_deletion_is_not_taken_for_one(store, caplog):
@@ -156,7 +154,7 @@ async def test_an_expiry_is_logged_once_and_a_deletion_is_not_taken_for_one(stor
 async def test_an_expired_room_leaves_nothing(store):
     epoch = (await claimed(store)).epoch
     await claimed(store, "GHJK")
-    await store.put_deck("BCDF", "deck", b"cards", None)
+    await store.put_upload("BCDF", "deck", b"cards")
     for seq in range(1, 450):
         await store.commit(
             [Commit("BCDF", epoch, seq, b"one", seq - 1, [b"a"])], HOUR if seq < 449 else 0.001
@@ -205,7 +203,7 @@ async def test_a_living_nodes_room_is_not_taken_and_its_keys_share_a_hash_tag(re
     store = RedisStore(redis_server.url + "/2")
     await store.redis.set(node_key("one"), 1)
     await store.commit([Commit("BCDF", (await claimed(store)).epoch, 1, b"one", 0, [b"a"])], HOUR)
-    await store.put_deck("BCDF", "deck", b"cards", None)
+    await store.put_upload("BCDF", "deck", b"cards")
     assert await store.claim("BCDF", "two") == Elsewhere("one")
     assert [b"{BCDF}" in key for key in await store.redis.keys("*BCDF*")] == [True] * 3
     await store.close()

@@ -10,13 +10,33 @@ from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.games.caper.cards import cards_for
 from buzzroom.engine.games.caper.game import Caper
 from buzzroom.engine.games.showdown.game import Showdown
+from buzzroom.engine.games.trivia.game import Trivia
 from buzzroom.engine.testing import chaos
+from buzzroom.engine.testing.playtest import SAMPLE_PACK
 from support.rooms import GAMES, HOST_TOKEN, Night, deck_of
 
 QUIZ = Path(__file__).parents[2] / "examples/quiz-buzzer/buzzroom_quiz/__init__.py"
 
 
+def pack_secrets(game, viewer):
+    """All of a pack that has not been shown yet. A blunderer may type what their own screen has shown."""
+    if viewer and viewer == game.quizmaster:
+        return []
+    if isinstance(game, Trivia):
+        question, is_shown, is_solved = game.paper.question, game.step != "ready", game.step == "solution"
+        typed = [vote.text for vote in game.paper.votes]
+    else:
+        question, is_shown, typed = game.question.written, True, []
+        is_solved = game.question.is_revealed or not game.question.asking
+    known = [*([question.text, *question.options] if question and is_shown else ()), *typed]
+    known += [*question.answers, question.explanation] if question and is_solved else ()
+    texts = (text for q in SAMPLE_PACK.questions for text in (q.text, *q.answers, q.explanation, q.notes))
+    return [text for text in texts if text not in known]
+
+
 def secrets(game, viewer):
+    if isinstance(game, Trivia | Buzzer):
+        return pack_secrets(game, viewer)
     if not isinstance(game, Showdown):
         return []
     table, keepers, seat = game.table, game.round.keepers, game.table.seats.get(viewer)
@@ -35,6 +55,9 @@ def everything_is_in_one_place(game):
     if isinstance(game, Buzzer):
         sides = [buzz.side for buzz in game.question.buzzes]
         assert len(sides) == len(set(sides)) and set(sides) <= set(game.sides.values())
+        return
+    if isinstance(game, Trivia):
+        assert 1 <= game.number <= game.total and min(game.points.values(), default=0) >= 0
         return
     if isinstance(game, Caper):
         seats = game.table.seats
@@ -92,7 +115,7 @@ class LongEvening(chaos.Evening):
         self.drop_everyone()
         stayer = night.resume(seated[0]) if seated else night.join(role="screen", host_token=HOST_TOKEN)
         # Only its host ends a quiz, so whoever stays has to inherit the room.
-        night.wait(s=600 if stayer.room["game"] == "buzzer" else 20)
+        night.wait(s=20 if stayer.room.get("host_plays", True) else 600)
         stayer.say("pause", paused=False)
         if stayer.room["game"] == "buzzer":
             stayer.say("finish")
@@ -103,6 +126,8 @@ class LongEvening(chaos.Evening):
             if stayer.room["paused"] == "idle":
                 stayer.say("pass", flip=0)
             self.play_as_bot(stayer)
+            if stayer.game.get("step") == "solution":
+                stayer.say("advance")
             night.wait(ms=900)
             self.check()
         pytest.fail(f"the game never ended: {stayer.room}")
@@ -129,6 +154,7 @@ class ShortEvening(LongEvening):
 
     def open_room(self, game, seed, settings):
         settings |= {"max_rounds": 1, "timers": "short"} if game is Showdown else {}
+        settings |= {"questions": 1} if game is Trivia else {}
         settings |= {"points": 1} if game.name == "quiz" else {}
         guests = self.luck.between(3, 5) if self.luck.fraction() < 0.5 else self.luck.between(6, 14)
         return Night(game.name, guests, str(seed), deck_of(48, 48, 12), self.games, **settings)
@@ -156,6 +182,9 @@ class ShortEvening(LongEvening):
             night.wait(ms=1200)
         elif view["game"] == "showdown":
             self.say(host, {"type": "advance", "round": view["round"], "wait": view["wait"], "all": True})
+        elif view["game"] == "trivia":
+            chaos.Evening.play_as_bot(self, guest)
+            self.say(host, {"type": "advance"})
         elif view["answering"]:
             self.say(host, {"type": "rule" if view["game"] == "buzzer" else "score", "right": True})
             self.say(host, {"type": "finish"}) if self.luck.fraction() < 0.5 else None

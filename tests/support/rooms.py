@@ -7,13 +7,14 @@ from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.games.caper.game import Caper
 from buzzroom.engine.games.caper.table import Seat, Table
 from buzzroom.engine.games.showdown.game import Showdown
+from buzzroom.engine.games.trivia.game import Trivia
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.inputs import LatencyUpdated
 from buzzroom.engine.room.room import RoomConfig
 from buzzroom.engine.scoring import Lag
 from buzzroom.engine.testing.playtest import HOST_TOKEN as HOST_TOKEN
 
-GAMES = {"caper": Caper, "showdown": Showdown, "buzzer": Buzzer}
+GAMES = {"caper": Caper, "showdown": Showdown, "buzzer": Buzzer, "trivia": Trivia}
 
 
 def deck_of(challengers=300, twists=300, contests=60):

@@ -1,13 +1,7 @@
 """Checks a step of a Buzzer replay, from what the public saw."""
 
-from buzzroom.engine import Verdict
+from buzzroom.engine import Verdict, leaders
 from buzzroom.engine.games.buzzer.messages import BuzzerView
-
-
-def winners(scores: dict[str, int], teams: dict[str, list[str]]) -> list[str]:
-    """The players of the sides with the highest score."""
-    best = max(scores.values(), default=0)
-    return [player for side in scores if scores[side] == best for player in teams.get(side, [side])]
 
 
 def difference(before: BuzzerView, verdict: Verdict | None, after: BuzzerView) -> str | None:
@@ -26,6 +20,6 @@ def difference(before: BuzzerView, verdict: Verdict | None, after: BuzzerView) -
     first = next((place.by for place in after.order if place.id == after.answering), None)
     if verdict and verdict.by not in (None, first):
         return f"{verdict.by} buzzed first"
-    if after.winners not in ([], best := winners(after.scores, after.teams)):
+    if after.winners not in ([], best := leaders(after.scores, after.teams)):
         return f"its winners should be {', '.join(best)}"
     return None

@@ -1,9 +1,23 @@
 """Buzzer in time: what the host can do, when the buzzers are open, and what everyone sees."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, Self
 
-from buzzroom.engine import MS, SECOND, Brief, Game, Refusal, ScoredTap, Stage, Verdict
+from buzzroom.engine import (
+    MS,
+    SECOND,
+    Brief,
+    Game,
+    Refusal,
+    ScoredTap,
+    Stage,
+    Verdict,
+    leaders,
+    sides_of,
+    teams_in,
+)
+from buzzroom.engine import Question as Written
 from buzzroom.engine.games.buzzer import audit, brief
 from buzzroom.engine.games.buzzer.messages import (
     MOST_POINTS,
@@ -16,6 +30,7 @@ from buzzroom.engine.games.buzzer.messages import (
     Finish,
     Move,
     Open,
+    Reveal,
     Rule,
     SetScore,
     Undo,
@@ -51,11 +66,12 @@ class Buzzer(Game):
     web = ("buzzroom.web", "games/buzzer")
     settings_model = BuzzerSettings
     view_model = BuzzerView
-    moves = (Open, Rule, Close, Undo, Adjust, SetScore, AddPoints, Finish)
+    moves = (Open, Rule, Close, Reveal, Undo, Adjust, SetScore, AddPoints, Finish)
     actions = ("buzz",)
     room_clock = True
     early_lock_us = 250 * MS
     host_plays = False
+    uses_pack = True
 
     settings: BuzzerSettings
     sides: dict[str, str] = field(default_factory=dict)
@@ -69,10 +85,15 @@ class Buzzer(Game):
     answering_since_us: int = 0
     is_line_due: bool = False
     """The line has grown since it was last shown."""
+    questions: int = 0
+    """How many the host's pack has."""
+    quizmaster: str | None = None
+    """Who is sent a pack's answers."""
 
     @classmethod
     def start(cls, stage: Stage, settings: BuzzerSettings) -> Self:
-        return cls(settings, _sides(stage))
+        questions = 0 if stage.pack.is_built_in else len(stage.pack.questions)
+        return cls(settings, sides_of(stage), questions=questions, quizmaster=_quizmaster(stage, questions))
 
     def move(self, stage: Stage, sender: str, move: Move) -> None:
         was_answering = self.question.answering
@@ -84,6 +105,12 @@ class Buzzer(Game):
             case Close() if self.question.asking:
                 self._note(UndoEntry("close"))
                 self._end_question(stage)
+            case Reveal():
+                if not (self.question.written and self.question.answering):
+                    raise Refusal(
+                        "wrong_step", "The answer can be shown while someone answers a pack's question."
+                    )
+                self.question.is_revealed = True
             case Undo():
                 self._undo(stage)
             case Adjust():
@@ -102,8 +129,8 @@ class Buzzer(Game):
             case Finish():
                 self._end_question(stage)
                 scores = {player: self.points.get(side, 0) for player, side in self.sides.items()}
-                leaders = audit.winners(self._scores(), self._teams())
-                stage.finish(leaders if max(self._scores().values(), default=0) > 0 else [], scores)
+                best = leaders(self._scores(), teams_in(self.sides))
+                stage.finish(best if max(self._scores().values(), default=0) > 0 else [], scores)
         self._time_answer(stage, was_answering)
 
     def decide(self, stage: Stage, tap: ScoredTap) -> None:
@@ -142,7 +169,8 @@ class Buzzer(Game):
             stage.declare(Verdict(outcome="void", reason="interrupted"))
 
     def roster_changed(self, stage: Stage) -> None:
-        before, seated = (self.sides, self.question.buzzes), _sides(stage)
+        before, seated = (self.sides, self.question.buzzes, self.quizmaster), sides_of(stage)
+        self.quizmaster = _quizmaster(stage, self.questions)
         self.sides = {
             player: side for player, side in self.sides.items() if player in seated or self.points.get(side)
         }
@@ -155,7 +183,7 @@ class Buzzer(Game):
         self.sides |= seated
         self._drop_leavers(stage)
         self._time_answer(stage, was_answering)
-        if (self.sides, self.question.buzzes) == before:
+        if (self.sides, self.question.buzzes, self.quizmaster) == before:
             stage.quiet()
 
     def merge(self, stage: Stage, kept: str, other: str) -> None:
@@ -200,13 +228,19 @@ class Buzzer(Game):
             out=question.out,
             right=question.right,
             scores=scores,
-            teams=self._teams(),
+            teams=teams_in(self.sides),
             left_ms=max(left_us, 0) // MS if line and settings.answer_s else None,
             award=self.award,
             can_undo=bool(self.undos),
             undoes=self.undos[-1].kind if self.undos else None,
+            questions=self.questions,
+            shown=question.shown(),
+            key=self._key(stage) if viewer and viewer == self.quizmaster == stage.host else None,
             **settings.model_dump(),
         )
+
+    def view_key(self, viewer: str) -> str | None:
+        return viewer if viewer == self.quizmaster else None
 
     @classmethod
     def brief(cls, view: BuzzerView) -> Brief:
@@ -227,7 +261,11 @@ class Buzzer(Game):
             raise Refusal("wrong_step", "Someone is answering. Rule on it, or close the question.")
         if not self.question.asking:
             self._note(UndoEntry("open", replaced=self.question))
-            self.question = Question(self.question.number + 1, asking=True)
+            written = self._next_written(stage)
+            self.question = Question(self.question.number + 1, asking=True, written=written)
+            # In a pack that gives points, a question that has none is worth what the last one was.
+            if written and written.points:
+                self.settings = self.settings.model_copy(update={"worth": written.points})
         if not stage.live:
             self._open_buzzers(stage)
 
@@ -243,7 +281,9 @@ class Buzzer(Game):
         else:
             self._note(UndoEntry("wrong", side, -worth * self.settings.penalty, by=by))
             question.out.append(side)
-            if question.answering is None:
+            if question.is_revealed:
+                self._end_question(stage)
+            elif question.answering is None:
                 self._open_buzzers(stage)
 
     def _undo(self, stage: Stage) -> None:
@@ -287,13 +327,23 @@ class Buzzer(Game):
     def _end_question(self, stage: Stage) -> None:
         self.question.asking = False
         stage.close_race()
+        rulings = takewhile(lambda entry: entry.kind != "open", reversed(self.undos))
+        points = {entry.side: entry.points for entry in rulings if entry.by}
+        stage.report(self.question.report(len(self._scores()), points))
+
+    def _next_written(self, stage: Stage) -> Written | None:
+        following = stage.pack.questions[self.question.number : self.questions]
+        return following[0] if following else None
+
+    def _key(self, stage: Stage) -> Written | None:
+        return self.question.written if self.question.asking else self._next_written(stage)
 
     def _enter(self, stage: Stage, tap: ScoredTap) -> None:
         if tap.id in self.sides:
             self.question.enter(Buzz(self.sides[tap.id], tap.id, tap.flip, tap.score_us))
 
     def _drop_leavers(self, stage: Stage) -> None:
-        question, sides, was_answering = self.question, set(_sides(stage).values()), self.question.answering
+        question, sides, was_answering = self.question, set(sides_of(stage).values()), self.question.answering
         question.buzzes = [buzz for buzz in question.buzzes if buzz.side in sides]
         if was_answering and question.answering is None:
             self._open_buzzers(stage)
@@ -305,14 +355,6 @@ class Buzzer(Game):
     def _scores(self) -> dict[str, int]:
         return {side: self.points.get(side, 0) for side in self.sides.values()}
 
-    def _teams(self) -> dict[str, list[str]]:
-        teams: dict[str, list[str]] = {}
-        for player, side in self.sides.items():
-            if side != player:
-                teams.setdefault(side, []).append(player)
-        return teams
 
-
-def _sides(stage: Stage) -> dict[str, str]:
-    teams = {player: f"team{team}" for team, players in stage.teams.items() for player in players}
-    return {player: teams.get(player, player) for player in stage.players}
+def _quizmaster(stage: Stage, questions: int) -> str | None:
+    return stage.host if questions and stage.host and not stage.is_screen(stage.host) else None

@@ -1,10 +1,11 @@
 """Buzzer's settings, moves and view. A side is a team, or a player who is in none."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictInt
 
-from buzzroom.engine import GameView, Message, Model, Settings
+from buzzroom.engine import GameView, Message, Model, Question, Settings
 
 MOST_POINTS = 1_000_000
 
@@ -41,6 +42,12 @@ class Close(HostMove):
     """Host: ends a question that nobody knows."""
 
     type: Literal["close"] = "close"
+
+
+class Reveal(HostMove):
+    """Host, with a pack: shows everyone the answer, so as to rule on the one that was given."""
+
+    type: Literal["reveal"] = "reveal"
 
 
 class Undo(HostMove):
@@ -80,7 +87,7 @@ class Finish(HostMove):
     type: Literal["finish"] = "finish"
 
 
-Move = Open | Rule | Close | Undo | Adjust | SetScore | AddPoints | Finish
+Move = Open | Rule | Close | Reveal | Undo | Adjust | SetScore | AddPoints | Finish
 
 
 class Place(Model):
@@ -99,6 +106,18 @@ class Award(Model):
     reason: Literal["right", "wrong", "set_score", "undo"]
     id: str
     points: int
+
+
+class Shown(Model):
+    """A pack's question, as all may see it."""
+
+    text: str
+    round: str
+    options: list[str]
+    picture: str = Field(description="Its id under the room's `media/`, or empty.")
+    sound: str
+    solution: list[str] | None = Field(description="Null until the question is over, or is revealed.")
+    explanation: str
 
 
 class BuzzerView(GameView):
@@ -125,4 +144,9 @@ class BuzzerView(GameView):
     can_undo: bool
     undoes: Literal["open", "close", "right", "wrong", "set_score"] | None = Field(
         None, description="What `undo` would take back."
+    )
+    questions: int = Field(0, exclude_if=not_, description="How many the pack has. Later ones are spoken.")
+    shown: Shown | None = Field(None, exclude_if=not_)
+    key: Question | None = Field(
+        None, exclude_if=not_, description="To a host's phone alone: the open question, or else the next."
     )

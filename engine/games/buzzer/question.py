@@ -4,7 +4,9 @@ from bisect import insort
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from buzzroom.engine.games.buzzer.messages import Place
+from buzzroom.engine import Question as Written
+from buzzroom.engine import ReportedAnswer, ReportEntry
+from buzzroom.engine.games.buzzer.messages import Place, Shown
 
 
 class Hand(NamedTuple):
@@ -27,6 +29,9 @@ class Question:
     buzzes: list[Buzz] = field(default_factory=list)
     out: list[str] = field(default_factory=list)
     right: str | None = None
+    written: Written | None = None
+    """None if it is asked aloud."""
+    is_revealed: bool = False
 
     @property
     def line(self) -> list[str]:
@@ -61,6 +66,33 @@ class Question:
             self.out.append(new.side)
         if theirs and self.right == old.side:
             self.right = new.side
+
+    def shown(self) -> Shown | None:
+        if (written := self.written) is None:
+            return None
+        is_out = self.is_revealed or not self.asking
+        return Shown(
+            **written.model_dump(include={"text", "options"}),
+            round=written.round,
+            picture=written.picture,
+            sound=written.sound,
+            solution=list(written.answers) if is_out else None,
+            explanation=written.explanation if is_out else "",
+        )
+
+    def report(self, sides: int, points: dict[str, int]) -> ReportEntry:
+        """`points` are what each side got for it."""
+        answers = [
+            ReportedAnswer(
+                id=buzz.player,
+                right=buzz.side == self.right if buzz.side in (self.right, *self.out) else None,
+                time_us=buzz.us,
+                points=points.get(buzz.side, 0),
+            )
+            for buzz in self.buzzes
+        ]
+        text, solution = (self.written.text, list(self.written.answers)) if self.written else ("", [])
+        return ReportEntry(number=self.number, text=text, solution=solution, asked=sides, answers=answers)
 
     def order(self) -> list[Place]:
         firsts = {buzz.flip: buzz for buzz in reversed(self.buzzes)}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from buzzroom.engine.deck import Deck
-from buzzroom.server.decks import TEMPLATE, Reading, builtin_deck, export_deck, read_deck
+from buzzroom.server.decks import TEMPLATE, builtin_deck, export_deck, read_deck
 
 Format = Literal["csv", "xlsx", "json"]
 every_format = pytest.mark.parametrize("format", ["csv", "xlsx", "json"])
@@ -23,7 +23,8 @@ AWKWARD = Deck(
 @every_format
 @pytest.mark.parametrize("deck", [TEMPLATE, AWKWARD, builtin_deck()])
 def test_an_export_reads_back_with_no_notes(deck: Deck, format: Format) -> None:
-    assert read_deck(export_deck(deck, format)) == Reading(deck=deck, notes=[])
+    reading = read_deck(export_deck(deck, format))
+    assert (reading.deck, reading.notes) == (deck, [])
 
 
 @every_format

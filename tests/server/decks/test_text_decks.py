@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from buzzroom.engine.deck import MAX_CARD_LENGTH, MAX_DECK_CARDS, Deck
-from buzzroom.server.decks import MAX_DECK_BYTES, DeckError, read_deck
-from buzzroom.server.decks.reading import catalogue
+from buzzroom.server.decks import MAX_DECK_BYTES, read_deck
+from buzzroom.server.files.remarks import FileError, catalogue
 
 DECK = Deck(challengers=("A big, red dog", "Ein Bär"), twists=("on stilts",), contests=("Best nap",))
 CLEAN = 'type,text\nchallenger,"A big, red dog"\nchallenger,Ein Bär\ntwist,on stilts\ncontest,Best nap\n'
@@ -51,8 +51,6 @@ def test_every_spelling_gives_the_same_cards(spelling: str, encoding: str) -> No
         ("„Schöne Grüße“ für 5 € aus der Bäckerei", "cp1252"),
         ("¿Qué soñó el pingüino del niño en la montaña?", "cp1252"),
         ("Grandma’s café", "cp1252"),
-        ("Ein müder Bär", "mac_roman"),
-        ("Ein müder Bär", "cp850"),
         ("mały słoń na wrotkach", "cp1250"),
         ("очень нервный осьминог катается на роликах по большому городу", "cp1251"),
     ],
@@ -91,10 +89,7 @@ def test_a_single_column_needs_no_separator() -> None:
 def test_a_line_break_in_a_single_columns_cell_does_not_split_the_card() -> None:
     reading = read_deck(b'Twists\r\n"on ""big""\r\nstilts"\r\n"Boo" said the goose\r\nwet\r\nwet')
     assert reading.deck.twists == ('on "big" stilts', '"Boo" said the goose', "wet")
-    assert reading.notes == [
-        'Line 2: read "on "big" stilts" as one card, without the quotation marks around it.',
-        'Line 6: skipped "wet", a duplicate (Line 5).',
-    ]
+    assert reading.notes == ['Line 6: skipped "wet", a duplicate (Line 5).']
 
 
 def test_quotation_marks_that_no_table_would_need_are_part_of_the_card() -> None:
@@ -120,14 +115,14 @@ def test_markup_stays_as_written_with_a_note() -> None:
 
 def test_a_spare_key_has_one_note_however_many_cards_have_it() -> None:
     cards = [{"type": "twist", "text": f"no. {number % 70}", "by": "Al"} for number in range(71)]
-    spare, duplicate = read_deck(json.dumps(cards).encode()).notes
+    duplicate, spare = read_deck(json.dumps(cards).encode()).notes
     assert '"by"' in spare
     assert "duplicate" in duplicate
 
 
 @pytest.mark.parametrize("data", [b"Aunt Vi\nA big, red dog", b'["Aunt Vi", "A big, red dog"]'])
 def test_a_bare_list_asks_for_its_kind(data: bytes) -> None:
-    with pytest.raises(DeckError) as refusal:
+    with pytest.raises(FileError) as refusal:
         read_deck(data)
     assert refusal.value.untyped == 2
     assert read_deck(data, "challengers").deck == Deck(challengers=("Aunt Vi", "A big, red dog"))
@@ -166,8 +161,7 @@ REFUSALS = {
     "characters are damaged": "twist: wet".encode("utf-16") + b"\x00\xd8",
     "Line 1: .* from character 1 on": b"/* ours */\n{\n twists: [\n  'wet',\n ],\n}",
     "Line 1: this is not valid JSON from character 13": b'{"twists": [',
-    'Item 1 of "twists"': b'{"twists": [["a"]]}',
-    "must be a list": b'{"twists": "a"}',
+    'No cards .* "twists"': b'{"twists": "a"}',
     "nested too deeply": b"[" * 100_000,
     "10,000 cards": b"".join(b"twist,%d\n" % number for number in range(MAX_DECK_CARDS + 1)),
     "larger than 2 MB": b"x" * (MAX_DECK_BYTES + 1),
@@ -181,7 +175,7 @@ REFUSALS = {
 
 @pytest.mark.parametrize("message", REFUSALS)
 def test_a_refusal_names_its_cause(message: str) -> None:
-    with pytest.raises(DeckError, match=message):
+    with pytest.raises(FileError, match=message):
         read_deck(REFUSALS[message])
 
 
@@ -196,7 +190,7 @@ PIECES += [bytes([byte]) for byte in b',;\t|:"\n\r {}[]-']
 def test_any_bytes_give_clean_cards_or_a_refusal(pieces: list[bytes], start: bytes) -> None:
     try:
         reading = read_deck(start + b"".join(pieces))
-    except DeckError as error:
+    except FileError as error:
         assert str(error).encode()
     else:
         cards = [text for _, texts in reading.deck for text in texts]

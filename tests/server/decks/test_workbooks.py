@@ -7,22 +7,9 @@ import pytest
 from openpyxl import Workbook
 
 from buzzroom.engine.deck import Deck
-from buzzroom.server.decks import TEMPLATE, DeckError, export_deck, read_deck
-
-
-def saved(book: Workbook) -> bytes:
-    output = BytesIO()
-    book.save(output)
-    return output.getvalue()
-
-
-def workbook(**sheets: list[list[object]]) -> Workbook:
-    book = Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    return book
+from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
+from buzzroom.server.files.remarks import FileError
+from support.workbooks import saved, workbook
 
 
 def with_sheet_edited(data: bytes, old: bytes, new: bytes) -> bytes:
@@ -45,9 +32,9 @@ def test_cards_are_found_on_any_sheet_and_the_others_are_noted() -> None:
     reading = read_deck(saved(book))
     assert reading.deck == Deck(challengers=("42",), twists=("wet",), contests=("Best nap",))
     assert [note.split(":")[0] for note in reading.notes] == [
+        'Sheet "Old"',
         'Sheet "Intro", row 1',
         'Sheet "Cards", row 1',
-        'Sheet "Old"',
     ]
 
 
@@ -59,8 +46,8 @@ def test_a_sheet_named_after_a_kind_loses_its_header_and_keeps_its_cards_whole()
 def test_a_number_that_the_sheet_shows_differently_has_a_note() -> None:
     book = workbook(Cards=[["twist", 0.5], ["twist", 2500], ["twist", 7]])
     book["Cards"]["B1"].number_format, book["Cards"]["B2"].number_format = "0%", "#,##0 €"
+    assert read_deck(saved(book)).deck.twists == ("50%", "2500", "7")
     assert [note.split(", but")[0] for note in read_deck(saved(book)).notes] == [
-        'Sheet "Cards", row 1: read as "0.5"',
         'Sheet "Cards", row 2: read as "2500"',
     ]
 
@@ -80,7 +67,7 @@ def test_a_wrong_declared_size_loses_no_cards() -> None:
 )
 def test_an_inflating_or_broken_sheet_is_refused(filler: bytes, times: int, message: str) -> None:
     data = with_sheet_edited(export_deck(TEMPLATE, "xlsx"), b"<sheetData>", b"<sheetData>" + filler * times)
-    with pytest.raises(DeckError, match=message):
+    with pytest.raises(FileError, match=message):
         read_deck(data)
 
 
@@ -89,7 +76,7 @@ def test_a_huge_sparse_sheet_is_refused(cells: list[str]) -> None:
     book = Workbook()
     for cell in cells:
         book.worksheets[0][cell] = "x"
-    with pytest.raises(DeckError, match="spans more than"):
+    with pytest.raises(FileError, match="spans more than"):
         read_deck(saved(book))
 
 
@@ -97,5 +84,5 @@ def test_another_kind_of_zip_is_refused() -> None:
     output = BytesIO()
     with ZipFile(output, "w") as archive:
         archive.writestr("content.xml", "")
-    with pytest.raises(DeckError, match="not an xlsx"):
+    with pytest.raises(FileError, match="not an xlsx"):
         read_deck(output.getvalue())

@@ -1,0 +1,1 @@
+"""Trivia: everyone answers every question. It uses nothing but the public kit."""

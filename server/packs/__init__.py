@@ -1,0 +1,1 @@
+"""Question packs as files: the built-in ones, reading people's own, and writing them out again."""
