@@ -37,6 +37,10 @@ class Stage(Protocol):
         """Who has a host's powers, which is never a stand-in. To keep a move for them, set its `sent_by`."""
 
     @property
+    def quizmaster(self) -> str | None:
+        """Who may be shown a quiz's answers: a host who only runs the game, and is no big screen."""
+
+    @property
     def teams(self) -> dict[int, list[str]]:
         """The players of each team, by its number. A player may be in none. See `Game.max_teams`."""
 
@@ -92,9 +96,6 @@ class Stage(Protocol):
 
     def is_bot(self, player: str) -> bool:
         """Whether the seat is a bot's own. Its view is sent to no client."""
-
-    def is_screen(self, guest: str) -> bool:
-        """Whether this is a big screen, which everyone can see even if it hosts."""
 
     def paced(self, low_us: int, high_us: int | None = None) -> int:
         """The length of a pause made for people: as given, or random up to `high_us`; 0 at instant pace."""

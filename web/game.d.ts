@@ -100,6 +100,17 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   player(id: string): Child;
   /** A team's flag and name. */
   team(team: number): Child;
+  /** Its name alone, as text. */
+  teamTitle(team: number): string;
+  /** While everyone is asked: how many have answered, and what this guest did. Until `isStored`, it may be refused. */
+  answers: { count: number; of: number; yours: Record<string, unknown> | null; isStored: boolean };
+  /** Sends the game's `Answer` move, timed from the glass to this event, and again if a lost link lost it. */
+  answer(message: Outgoing, event: Event): void;
+  /** A pack's picture, in an element that takes the room that it is given; and its sound, with controls. */
+  picture(id: string): Child;
+  sound(id: string): Child;
+  /** Starts fetching a picture or a sound, and says whether it is here. */
+  hasFetched(id: string): boolean;
   /** The verdict's taps as bars; nothing when there is no verdict. */
   photoFinish(): Child;
   /** Null unless this guest waits for a seat. They race in the part of the player `seat`, or of the last one. */
@@ -156,6 +167,8 @@ interface GameModule {
    * Either kind is labelled by `<game>.<setting>` and `<game>.<setting>.<value>`, or else by its name.
    */
   settings?: Record<string, (string | number | boolean | null)[]>;
+  /** The settings that matter only while the room has no pack of its own. */
+  withoutPack?: string[];
   /** The game plays its own sounds for a verdict, so the shell plays none. */
   ownSounds?: boolean;
   cover?(kit: Kit): Child;

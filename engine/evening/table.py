@@ -15,6 +15,7 @@ class Table(NamedTuple):
     host_plays: bool = True
     has_buzzers: bool = True
     has_bots: bool = True
+    has_packs: bool = False
     phase: Phase = "lobby"
     capacity: int = 0
     """How many seats may be filled while the game runs."""

@@ -100,6 +100,12 @@ class CallStage:
         return self.lineup.host
 
     @property
+    def quizmaster(self) -> str | None:
+        host, people = self.lineup.host, self.lineup.people
+        is_unseen = host in people and not people[host].is_screen and host not in self.lineup.players
+        return host if is_unseen else None
+
+    @property
     def teams(self) -> dict[int, list[str]]:
         teams: dict[int, list[str]] = {}
         for player in self.lineup.players:
@@ -136,9 +142,6 @@ class CallStage:
 
     def is_bot(self, player: str) -> bool:
         return player in self.lineup.people and self.lineup.people[player].bot is not None
-
-    def is_screen(self, guest: str) -> bool:
-        return guest in self.lineup.people and self.lineup.people[guest].is_screen
 
     def paced(self, low_us: int, high_us: int | None = None) -> int:
         if self.lineup.settings.pace == "instant":

@@ -279,6 +279,9 @@ class RoomView(Message):
     public: bool = Field(False, exclude_if=not_, description="A quick-play room, which has no host.")
     starts_in_ms: int | None = Field(None, exclude_if=not_, description="Until a public room's next game.")
     host_plays: bool = Field(True, exclude_if=bool, description="Left out if true.")
+    stand_ins: bool = Field(
+        True, exclude_if=bool, description="A bot plays for whoever is `held`. Left out if true."
+    )
     room_clock: bool = Field(
         False, exclude_if=not_, description="Taps carry `at_us`, with or without a TV. Left out if false."
     )

@@ -48,6 +48,10 @@ def _team_namers(evening: Evening, table: Table) -> Collection[str]:
     return () if evening.settings.generated_names or evening.public else ("player",)
 
 
+def _host_of_a_quiz(evening: Evening, table: Table) -> Collection[str | None]:
+    return host(evening, table) if table.has_packs else ()
+
+
 def _latecomers(evening: Evening, table: Table) -> Collection[str]:
     """They pick once, so that nobody changes teams to answer twice."""
     late = (guest for guest in evening.players if guest.joined_in_game == evening.games)
@@ -96,9 +100,10 @@ POWERS: dict[str, tuple[Grant, ...]] = {
     **dict.fromkeys(("give_seat", "handicap", "even_out"), _HOST),
     "assign_team": (Grant(_if_teams(host)),),
     **dict.fromkeys(
-        ("configure", "use_deck", "use_pack", "arrange", "bench", "add_bot", "deal_teams"),
+        ("configure", "use_deck", "arrange", "bench", "add_bot", "deal_teams"),
         _HOST_BETWEEN_GAMES,
     ),
+    "use_pack": (Grant(_host_of_a_quiz, BETWEEN_GAMES),),
     "let_in": (Grant(_host_of_a_cup_with_latecomers, BETWEEN_GAMES),),
 }
 # The match says what becomes of a move that comes when no game is running.

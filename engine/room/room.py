@@ -228,6 +228,7 @@ class Room:
             settings.host_plays(self.evening, kind),
             bool(kind.actions),
             has_bots(kind) and kind.stand_ins,
+            kind.uses_pack,
         )
         seats = self.evening.seats
         play = (match.state.phase, match.capacity(kind), lambda guest: guest in seats and match.holds(guest))

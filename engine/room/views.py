@@ -121,6 +121,7 @@ def room_view(
         public=evening.public,
         starts_in_ms=None if evening.starts_us is None else max((evening.starts_us - now_us) // MS, 1),
         host_plays=table.host_plays,
+        stand_ins=table.has_bots,
         standings=ranked,
         up_next=turns.up_next(evening, table),
         bracket=bracket,

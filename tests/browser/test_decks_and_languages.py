@@ -31,7 +31,7 @@ async def test_a_deck_is_mixed_in_with_one_tap_and_is_there_for_the_next_room(pa
     await host_showdown(party, host)
     await host.press("Deck")
     async with host.page.expect_file_chooser() as choosing:
-        await host.press("Upload a file: CSV, TSV, xlsx or JSON")
+        await host.press("Upload a file: a spreadsheet, CSV, text or JSON")
     file = {"name": "ours.txt", "mimeType": "text/plain", "buffer": DECK.encode()}
     await (await choosing.value).set_files(file)
     await expect(host.page.locator("[type=file]")).to_be_hidden()

@@ -48,7 +48,8 @@ def test_every_error_code_has_a_sentence_of_the_clients_own() -> None:
     assert {code for code in codes if f"error.{code}" not in slots} == set()
     # The importer writes its refusals in the request's language.
     assert [key for key in slots if key.startswith("error.") and "message" in slots[key]] == [
-        "error.bad_deck"
+        "error.bad_deck",
+        "error.bad_pack",
     ]
 
 

@@ -1,15 +1,16 @@
 // The host's dialog for decks: upload or paste one, see what was understood, play it, export it.
 
 import { forgetDeck, keepDeck, keptDecks } from "../device/decks.js";
-import { download, request } from "../net/api.js";
-import { button, choice, form, iconButton } from "../ui/controls.js";
+import { download } from "../net/api.js";
+import { button, choice, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { bringIntoView, FileReading } from "./file-reading.js";
 
 /**
  * @typedef {import("../state.js").State} State
  * @typedef {import("../device/decks.js").KeptDeck} KeptDeck
- * @typedef {KeptDeck & {notes: string[], lacks: Record<string, number> | null}} Upload
- * @typedef {(body: Blob, name: string, kind?: string) => Promise<void>} Read
+ * @typedef {KeptDeck & import("./file-reading.js").Reading & {lacks: Record<string, number> | null}} Upload
+ * @typedef {(body: Blob, name: string) => unknown} Read
  */
 
 const KINDS = /** @type {const} */ (["challengers", "twists", "contests"]);
@@ -19,79 +20,24 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 /** @param {State} state */
 export function openDeck(state) {
-  const { t, display, words, session } = state;
+  const { t, display } = state;
   /** @type {Upload | null} */
   let upload = null;
-  /** Reads a bare list again, as cards of one kind. @type {((kind: string) => unknown) | null} */
-  let readAs = null;
-  let status = "";
-
-  /** @type {Read} */
-  async function read(body, name, kind) {
-    upload = readAs = null;
-    status = t(body.size > MAX_FILE_BYTES ? "deck.tooLarge" : "deck.reading");
-    display.redraw();
-    if (body.size > MAX_FILE_BYTES) return;
-    try {
-      const path = `rooms/${session.code}/decks${kind ? `?kind=${kind}` : ""}`;
-      const response = await request(path, { token: session.token, body, language: words.language });
-      upload = { ...(await response.json()), name };
-      status = "";
-    } catch (error) {
-      const refusal = /** @type {import("../net/api.js").Refusal} */ (error);
-      if (refusal.details?.untyped) readAs = (chosen) => read(body, name, chosen);
-      status = readAs ? t("deck.whichKind") : words.explain(refusal);
-    }
-    display.redraw();
-  }
-
-  /** @param {Event} event */
-  async function onchange({ target }) {
-    const input = /** @type {HTMLInputElement} */ (target);
-    if (input.files?.[0]) await read(input.files[0], input.files[0].name);
-    // The same file may be chosen again once it is mended.
-    input.value = "";
-  }
-
+  /** @type {FileReading<Upload>} */
+  const file = new FileReading(state, "deck", [...KINDS, "type", "text"], MAX_FILE_BYTES, (reading, name) => {
+    upload = reading && { ...reading, name };
+  });
   const example = ["challengers", "twists"].map((kind) => `${t(`deck.kind.${kind}`)}:\n…`).join("\n");
   display.openDialog(t("deck"), () => [
     inUse(state),
-    remembered(state, read),
-    // The browser would label a visible file field in its own language.
-    h("input", { id: "deck-file", type: "file", hidden: true, onchange }),
-    button(t("deck.file"), () => document.getElementById("deck-file")?.click()),
-    form(
-      ({ text }) => read(new Blob([text]), ""),
-      h(
-        "label.field",
-        h("span", t("deck.paste")),
-        h("textarea", { name: "text", rows: 4, required: true, placeholder: example }),
-      ),
-      h("button.button", t("deck.read")),
-    ),
-    h(
-      "div.stack",
-      { role: "status" },
-      status &&
-        h(
-          "div.stack",
-          { key: status, mount: bringIntoView },
-          h("p.warning", status),
-          readAs &&
-            h(
-              "div.row",
-              KINDS.map((kind) => button(t(`deck.kind.${kind}`), () => readAs?.(kind))),
-            ),
-        ),
-    ),
+    remembered(state, (body, name) => file.read(body, name)),
+    file.inputs(example),
+    file.doubts(h("div.row", KINDS.map((kind) => button(t(`deck.kind.${kind}`), () => file.again({ kind }))))),
     upload && preview(state, upload),
     h("hr"),
     files(state, upload),
   ]);
 }
-
-/** @param {HTMLElement} element */
-const bringIntoView = (element) => element.scrollIntoView({ block: "nearest" });
 
 /** @param {State["t"]} t @param {Record<typeof KINDS[number], number> | Record<string, number>} counts */
 const counted = (t, counts) =>

@@ -1,6 +1,6 @@
 // The host's dialog for the game, its house rules, its timing and the door.
 
-import { AS_TYPED, button, choice, field, form, toggle } from "../ui/controls.js";
+import { AS_TYPED, button, choice, field, form, severalOf, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
 import { switchGame } from "./games.js";
@@ -36,6 +36,8 @@ function gameSettings(state) {
     /** @param {unknown} value */
     const option = (value) =>
       words.optional(`${key}.${value}`) ?? (value === null ? t("settings.none") : readable(String(value)));
+    const current = room.settings[name];
+    if (Array.isArray(current)) return severalOf(label, values.map((value) => [value, option(value)]), current, change);
     return choice(
       label,
       values.map((value) => [value, option(value)]),
@@ -52,6 +54,7 @@ function gameSettings(state) {
     ),
     Object.entries(game?.settings ?? info.settings)
       .filter(([name]) => !(room.settings.apart && name in info.when_apart))
+      .filter(([name]) => !(room.pack && game?.withoutPack?.includes(name)))
       .map(([name, values]) => setting(name, `${room.game}.${name}`, values)),
     // A game that seats a hall needs no turns, unless they have been chosen for another game.
     (info.max_players <= SMALL_TABLE || ["rotate", "cup"].includes(`${room.settings.seating}`)) &&
@@ -69,6 +72,9 @@ function gameSettings(state) {
     ],
     toggle(t("settings.apart"), !!room.settings.apart, (apart) =>
       send({ type: "configure", settings: { apart } }),
+    ),
+    toggle(t("settings.generatedNames"), !!room.settings.generated_names, (generated_names) =>
+      send({ type: "configure", settings: { generated_names } }),
     ),
     toggle(t("settings.lesson"), !!room.settings.lesson, (lesson) =>
       send({ type: "configure", settings: { lesson } }),

@@ -1,12 +1,13 @@
 // Picking a team, and the host's dialog for dealing them.
 
-import { button, choice } from "../ui/controls.js";
+import { button, choice, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { teamMark, teamOf } from "../ui/player.js";
+import { teamMark, teamOf, teamTitle } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
 
 const FIRST_TEAMS = 4;
+const MAX_NAME_LENGTH = 24;
 
 /** @param {number} first @param {number} last */
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -23,13 +24,36 @@ export function teamChoice({ t, room, info, session, send }, id) {
     Math.min(room.crowd?.players ?? room.players.length, Math.max(FIRST_TEAMS, last + 1)),
   );
   /** @type {[number | null, Child][]} */
-  const teams = range(1, Math.min(info.teams, most)).map((team) => [team, teamMark(t, team)]);
+  const teams = range(1, Math.min(info.teams, most)).map((team) => [team, [teamMark(t, team), h("bdi.name", room.team_names?.[team])]]);
   return choice(
     t(own ? "team.yours" : "team.theirs"),
     [[null, t("team.none")], ...teams],
     teamOf(room, id) ?? null,
     (team) => send({ type: "team", team, id: own ? undefined : id }),
   );
+}
+
+/** @param {State} state @param {number} team */
+const nameForm = ({ t, room, send, display }, team) =>
+  form(
+    ({ name }) => {
+      send({ type: "name_team", team, name: name.trim() || null });
+      display.closeDialog();
+    },
+    h(
+      "div.row",
+      field(t("team", { team }), { name: "name", value: room.team_names?.[team], maxlength: MAX_NAME_LENGTH }),
+      h("button.button", t("team.name.save")),
+    ),
+  );
+
+/** @param {State} state */
+export function teamNameButton(state) {
+  const { t, room, session, display } = state;
+  const team = session.me?.team;
+  const open = () => team && display.openDialog(t("team.name"), () => nameForm(state, team));
+  const label = team && room.team_names?.[team] ? teamTitle(t, team, room) : t("team.name");
+  return !!team && session.may("name_team") && button(label, open, { icon: "flag", key: "name" });
 }
 
 /** A latecomer picks once. @param {State} state */
@@ -56,5 +80,6 @@ export function openTeams(state) {
         .map((n) => button(t("teams.deal", { n }), () => deal(n), { class: "primary" })),
     ),
     button(t("teams.clear"), () => deal(0)),
+    Object.keys(state.room.team_names ?? {}).map((team) => nameForm(state, Number(team))),
   ]);
 }

@@ -44,7 +44,7 @@ export class GameModules {
 }
 
 /** @param {string} href */
-const loadStyles = (href) =>
+export const loadStyles = (href) =>
   new Promise((onload, onerror) => {
     document.head.append(
       Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }),

@@ -4,9 +4,11 @@ import { buzzer } from "../ui/buzzer.js";
 import { h } from "../ui/dom.js";
 import { isBigScreen, paged } from "../ui/paged.js";
 import { photoFinish } from "../ui/photo-finish.js";
-import { nameOf, player, teamName } from "../ui/player.js";
+import { nameOf, player, teamName, teamTitle } from "../ui/player.js";
+import { answer, answers } from "./answering.js";
 import { sendDraft } from "./draft-sender.js";
 import { hostButton } from "./host-keys.js";
+import { fetched, picture, sound } from "./media.js";
 import { raceAlong } from "./race-along.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -33,7 +35,13 @@ export function stillTable(state, roster, view, verdict) {
     viewAgeMs: 0,
     verdictAgeMs: 0,
     player: (id) => player(t, roster, id, state.keysOf(id)),
-    team: (team) => teamName(t, team),
+    team: (team) => teamName(t, team, room),
+    teamTitle: (team) => teamTitle(t, team, room),
+    answers: { count: 0, of: 0, yours: null, isStored: false },
+    answer() {},
+    picture: (id) => picture(state, id),
+    sound: () => null,
+    hasFetched: (id) => !!fetched(state, id),
     photoFinish: () => photoFinish(words, room, verdict, name),
     raceAlong: () => null,
     draft: () => ({ value: "", field: {}, set() {} }),
@@ -58,6 +66,11 @@ export function liveTable(state, view) {
     buzzer: (action, look) => role === "player" && buzzer(state, action, look, session.tap.bind(session)),
     raceAlong: (seat) => raceAlong(state, seat),
     draft: (key) => draft(state, key),
+    get answers() {
+      return answers(session);
+    },
+    answer: (message, event) => answer(state, message, event),
+    sound: (id) => sound(state, id),
     sendDraft: (message) => sendDraft(session, message, (delayMs) => display.redraw(delayMs)),
     hostButton: (...button) => hostButton(state.t, ...button),
     say: (text) => display.say(text),

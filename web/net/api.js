@@ -2,24 +2,26 @@
 
 /**
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
- *   reflex: boolean, bots: boolean, decks: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
+ *   reflex: boolean, bots: boolean, decks: boolean, packs: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
  *   settings: NonNullable<GameModule["settings"]>}} GameInfo
- * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null}} Problem
+ * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null,
+ *   tables?: import("../dialogs/file-reading.js").FileTable[]}} Problem
  * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
  *   by_name: string | null, site_name: string | null, terms_url: string | null,
  *   privacy_url: string | null}} ServerInfo
  * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean,
- *   public?: boolean}} RoomInfo
+ *   public?: boolean, generated_names?: boolean}} RoomInfo
  */
 
 /** A request that failed. `Words.explain` puts it in the user's language. */
 export class Refusal extends Error {
   /** @param {Problem} problem */
-  constructor({ code, message, details, field }) {
+  constructor({ code, message, details, field, tables }) {
     super(message);
     this.code = code;
     this.details = details;
     this.field = field;
+    this.tables = tables;
   }
 }
 
@@ -61,7 +63,7 @@ export const findTable = async (game) =>
 /** Saves a file that a plain link cannot fetch, because the token stays out of URLs.
  * @param {string} path @param {string} token @param {string} filename */
 export async function download(path, token, filename) {
-  saveFile(await (await request(path, { token })).blob(), filename);
+  saveFile(await (await request(path, { token, language: document.documentElement.lang })).blob(), filename);
 }
 
 /** @param {Blob} file @param {string} filename */

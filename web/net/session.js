@@ -12,7 +12,7 @@ const TRIES_BEFORE_ADVICE = 2;
 const KEPT_REACTIONS = 20;
 
 /**
- * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "reaction" | "notice" | "ended"} Change
+ * @typedef {"welcome" | "room" | "game" | "reveal" | "verdict" | "error" | "link" | "reaction" | "notice" | "caught up" | "ended"} Change
  * @typedef {import("./api.js").Problem} Problem
  * @typedef {import("../device/device.js").Device} Device
  */
@@ -54,6 +54,8 @@ export class Session {
     /** What a brief view says of this guest alone, or null if the view is whole. @type {Table["own"]} */
     this.own = null;
     this.isKnocking = false;
+    /** While everyone is asked: the count, and this guest's stored answer. @type {Wire.Answered | null} */
+    this.answered = null;
     /** @type {{isDone: (room: Wire.RoomView) => boolean, done: () => void} | null} */
     this.awaited = null;
     /** @type {Wire.Verdict | null} */
@@ -81,6 +83,7 @@ export class Session {
     this.verdictAtMs = 0;
     this.pausedAtMs = 0;
     this.catchingUp = true;
+    this.viewCaughtUp = false;
     /** @type {boolean | null} */
     this.showing = null;
     this.lostSockets = 0;
@@ -231,6 +234,8 @@ export class Session {
       case "photo":
         if (this.verdict) this.verdict = withPhoto(this.verdict, message);
         return this.changed("game");
+      case "answered":
+        return this.seeAnswered(message);
       case "placed":
         this.placed = message;
         return this.changed("game");
@@ -265,6 +270,7 @@ export class Session {
   welcome({ you, token }) {
     Object.assign(this, { you, token, link: "online", catchingUp: true, showing: null, error: null });
     this.grades = {};
+    this.answered = null;
     this.device.storage.set(this.storageKey("token"), token);
     this.race.rejoin();
     this.changed("welcome");
@@ -286,7 +292,7 @@ export class Session {
     if (before?.paused && !room.paused) this.viewAtMs = this.device.nowMs() - this.viewAgeMs;
     if (room.tv !== before?.tv || room.paused !== before?.paused) this.race.distrust();
     if (room.phase === "lobby" || room.games !== before?.games || room.game !== before.game) {
-      this.view = this.verdict = this.placed = this.alongSeat = null;
+      this.view = this.verdict = this.answered = this.placed = this.alongSeat = null;
       this.race.forget();
     }
     if (room.phase === "lobby") this.catchingUp = false;
@@ -315,8 +321,16 @@ export class Session {
     this.view = view;
     this.own = own;
     this.viewAtMs = this.device.nowMs();
+    this.viewCaughtUp = this.catchingUp;
     this.catchingUp = false;
     this.changed(revealed ? "reveal" : "game");
+  }
+
+  /** A later count does not repeat the guest's own answer. @param {Wire.Answered} answered */
+  seeAnswered(answered) {
+    const before = this.answered;
+    this.answered = before?.flip === answered.flip ? { ...before, ...answered } : answered;
+    this.changed(this.viewCaughtUp && !before ? "caught up" : "game");
   }
 
   visibilityChanged() {

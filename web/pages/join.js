@@ -51,7 +51,7 @@ export async function arrive(state, typedCode, slot, name = "", wasRefused = fal
   // This browser may have a place inside, or be the host's new phone.
   else if (room.locked && slot === "screen") showEnd(state, t("join.locked.screen"), t("retry"));
   else if (room.locked && !name) showDoor(state, room, slot);
-  else if (room.has_password || slot === "screen" || !name) showDoor(state, room, slot);
+  else if (room.has_password || slot === "screen" || !(name || room.generated_names)) showDoor(state, room, slot);
   else enter(state, room.code, slot, { name });
 }
 
@@ -89,7 +89,7 @@ function deviceName({ storage, tab }) {
 }
 
 /** @param {State} state @param {import("../net/api.js").RoomInfo} room @param {Slot} slot */
-function showDoor(state, { code, game, has_password, locked }, slot) {
+function showDoor(state, { code, game, has_password, locked, generated_names }, slot) {
   const { t, display } = state;
   /** @param {Record<string, string>} values */
   function submit({ name, password, choice }) {
@@ -108,7 +108,7 @@ function showDoor(state, { code, game, has_password, locked }, slot) {
         locked && h("p.mark", icon("lock"), t("door.isLocked")),
         form(
           submit,
-          slot === "phone" && nameField(state, true, { mount: (input) => input.focus() }),
+          slot === "phone" && !generated_names && nameField(state, true, { mount: (input) => input.focus() }),
           has_password &&
             field(t("join.password"), { name: "password", type: "password", required: true, ...AS_TYPED }),
           h("button.button.primary", t("join.play")),

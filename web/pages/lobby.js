@@ -1,13 +1,12 @@
 // The lobby: how to get in, who is here, and what is about to be played.
 
-import { openDeck } from "../dialogs/deck.js";
 import { gamesButton } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
 import { invitation } from "../dialogs/invite.js";
 import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { controlsButton, openSeats, seatButton } from "../dialogs/seats.js";
 import { openSettings } from "../dialogs/settings.js";
-import { openTeams, teamChoice } from "../dialogs/teams.js";
+import { openTeams, teamChoice, teamNameButton } from "../dialogs/teams.js";
 import { cupChoices, standingsButton, startLabel, turnsButton } from "../dialogs/turns.js";
 import { openWarmUp } from "../dialogs/warm-up.js";
 import { cover } from "../kit/frames.js";
@@ -56,6 +55,7 @@ function gameCard(state) {
     room.host_plays !== false && t("lobby.minutes", { n: room.minutes }),
     info.races && !room.room_clock && t(room.tv && !session.isRemote ? "lobby.onTv" : "lobby.onPhones"),
     info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
+    info.packs && room.pack && t("pack.own", { n: room.pack.questions }),
   ];
   /** @type {[string, Child][]} */
   const displays = [
@@ -173,7 +173,8 @@ function hostTools(state) {
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
     gamesButton(state),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
-    info.decks && button(t("deck"), () => openDeck(state), { icon: "cards" }),
+    info.decks && button(t("deck"), async () => (await import("../dialogs/deck.js")).openDeck(state), { icon: "cards" }),
+    info.packs && button(t("pack"), async () => (await import("../dialogs/pack.js")).openPack(state), { icon: "cards" }),
   ];
 }
 
@@ -190,6 +191,7 @@ function guestTools(state) {
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
     game?.help && !session.may("configure") && button(t("help"), () => openHelp(state), { icon: "help" }),
     session.role !== "screen" && standingsButton(state),
+    teamNameButton(state),
     seatButton(state),
     controlsButton(state),
   ];

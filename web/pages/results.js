@@ -13,13 +13,13 @@ import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
 import * as evening from "../ui/evening.js";
 import { isBigScreen, paged } from "../ui/paged.js";
-import { teamMark, teamName } from "../ui/player.js";
+import { teamMark, teamName, teamTitle } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
 import { saveResult } from "./results-file.js";
 
 /**
  * @typedef {import("../state.js").State} State
- * @typedef {Wire.ResultRow & {text: string, won: boolean, members: Wire.ResultRow[]}} Side
+ * @typedef {Wire.ResultRow & {team_names?: Record<string, string>, text: string, won: boolean, members: Wire.ResultRow[]}} Side
  */
 
 const CONFETTI = 24;
@@ -111,7 +111,17 @@ function latest(state, result, table, sides, ending) {
 function files(state, { game, number }) {
   const { t, room, session } = state;
   const save = () => download(replayPath(room, number), session.token, `buzzroom-${game}-${number}.json`);
+  /** @param {string} format */
+  function report(format) {
+    const path = `rooms/${room.code}/reports/${number}.${format}`;
+    const save = () => download(path, session.token, `buzzroom-report-${number}.${format}`);
+    return button(t(`report.${format}`), save, { icon: "save", key: format });
+  }
+  const hasReport = session.may("door") && state.server.games.find(({ name }) => name === game)?.packs;
+  const openReports = () =>
+    state.display.openDialog(t("report"), () => [h("p", t("report.note")), report("html"), report("xlsx")]);
   return [
+    hasReport && button(t("report"), openReports, { icon: "cards" }),
     button(t("replay.watch"), () => openReplay(state, number), { icon: "play" }),
     button(t("replay.download"), save, { icon: "save" }),
     button(t("results.csv"), () => saveResult(state, number), { icon: "save", key: "csv" }),
@@ -120,7 +130,7 @@ function files(state, { game, number }) {
 
 /** The result's rows, with each score in words. A team that shares a score stands once, for all its players.
  * @param {State} state @param {Wire.Result} result @param {Score[]} [worded] @returns {Side[]} */
-function sidesOf({ t, modules }, { game, players, winners }, worded = []) {
+function sidesOf({ t, modules }, { game, players, winners, team_names }, worded = []) {
   const texts = new Map(worded.map(({ id, score }) => [id, score]));
   const won = new Set(winners);
   /** @type {Map<string, Side>} */
@@ -132,19 +142,20 @@ function sidesOf({ t, modules }, { game, players, winners }, worded = []) {
     // In a crowd the list of winners is cut short, and all who share the first place are among them.
     const isWinner = won.has(row.id) || (won.size > 0 && row.place === 1);
     if (!sides.has(key))
-      sides.set(key, { ...row, text: texts.get(row.id) ?? ofScore, won: isWinner, members: [] });
+      sides.set(key, { ...row, team_names, text: texts.get(row.id) ?? ofScore, won: isWinner, members: [] });
     sides.get(key)?.members.push(row);
   }
   return [...sides.values()];
 }
 
 /** @param {State} state @param {Wire.Result} result @param {Side[]} sides */
-function headline({ t, words, session }, { heat }, sides) {
+function headline({ t, words, session }, result, sides) {
+  const { heat } = result;
   const winners = sides.filter(({ won }) => won);
   if (!winners.length) return t("results.nobody");
   if (winners.length === 1 && !winners[0].team && winners[0].id === session.you)
     return t(heat?.final ? "cup.you" : "results.you");
-  const names = words.list(winners.map(({ name, team }) => (team ? t("team", { team }) : name)));
+  const names = words.list(winners.map(({ name, team }) => (team ? teamTitle(t, team, result) : name)));
   const key = heat?.final ? "cup.champions" : "results.winners";
   return t(names.length > MOST_LETTERS_IN_HEADLINE ? "results.shared" : key, { n: winners.length, names });
 }
@@ -196,7 +207,7 @@ function podium({ t }, sides) {
           "li",
           { vars: { place: side.place }, class: side.won && "first" },
           side.won && icon("crown"),
-          side.team ? teamName(t, side.team) : face(side),
+          side.team ? teamName(t, side.team, side) : face(side),
           h("div.step", h("b", side.place), side.text),
         ),
       ),
@@ -224,7 +235,7 @@ function scoreboard({ t, words, session, server }, { game, players, closest }, s
   const who = (side) =>
     side.team && side.members.length > 1
       ? [
-          teamName(t, side.team),
+          teamName(t, side.team, side),
           h(
             "p.members",
             side.members.map((row) => h("span", h("bdi", row.name), remark(row))),

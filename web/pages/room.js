@@ -6,6 +6,7 @@ import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-sea
 import { openMenu } from "../dialogs/menu.js";
 import { isRacing, reactButton, recentReactions } from "../dialogs/reactions.js";
 import { openTeamChoice } from "../dialogs/teams.js";
+import { forgetAnswer, sendLostAnswer } from "../kit/answering.js";
 import { fault, playArea } from "../kit/frames.js";
 import { drawReveal, stampReveal } from "../kit/reveal.js";
 import { liveTable } from "../kit/table.js";
@@ -55,6 +56,8 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
         display.notify(state.t(state.info.races ? "botPlayed" : "botPlayed.noRaces"));
       knowsOfBot = botPlayed;
     }
+    if (change === "caught up") sendLostAnswer(session);
+    if (change === "error") forgetAnswer(session);
     if (change === "reaction" && isRacing(state)) return;
     if (change === "reveal" && session.showsLive) return drawReveal(state);
     display.redraw();

@@ -106,6 +106,12 @@ export class Race {
     reveal.tapped = this.send({ ...as, flip, action, ...timing });
   }
 
+  /** The fields that time an answer to the latest reveal. @param {number} atMs */
+  timeAnswer(atMs) {
+    const [reveal] = this.reveals;
+    return { flip: reveal.flip, ...(reveal.paintedMs === null ? {} : this.timing(reveal, atMs)) };
+  }
+
   /** @param {Wire.Closing} closing */
   close(closing) {
     this.cancelPass();

@@ -74,3 +74,20 @@ export const choice = (legend, options, current, change, whyFixed) =>
     ),
     whyFixed && h("p.soft", whyFixed),
   );
+
+/** While all are chosen, a tap picks only that one. With none left, all are again.
+ * @template T @param {string} legend @param {[T, Child][]} options @param {unknown[]} current
+ * @param {(values: unknown[]) => void} change */
+export function severalOf(legend, options, current, change) {
+  const all = options.map(([value]) => value);
+  /** @param {T} value */
+  function pick(value) {
+    const others = current.filter((each) => each !== value);
+    if (current.length === all.length) change([value]);
+    else change(others.length < current.length ? (others.length ? others : all) : [...current, value]);
+  }
+  const buttons = options.map(([value, label]) =>
+    h("button", { type: "button", "aria-pressed": current.includes(value), onclick: () => pick(value) }, label),
+  );
+  return h("fieldset.choice", h("legend", legend), h("div", buttons));
+}

@@ -16,7 +16,7 @@ export function player(t, roster, id, keys = []) {
   const grade = roster.grades[id];
   const marks = [
     teamMark(t, seat?.team),
-    seat?.held && roster.room?.host_plays !== false
+    seat?.held && roster.room?.stand_ins !== false
       ? mark("bot", t("mark.held"))
       : away && h("span.mark", t("mark.away")),
     member?.remote && mark("globe", t("mark.remote")),
@@ -45,12 +45,17 @@ export function teamMark(t, team) {
   return h("span.mark.team", props, icon("flag"), team);
 }
 
-/** @param {Kit["t"]} t @param {number} team */
-export const teamName = (t, team) =>
+/** @typedef {{team_names?: Record<string, string>}} Naming A room, or a result. */
+
+/** @param {Kit["t"]} t @param {number} team @param {Naming} naming */
+export const teamTitle = (t, team, { team_names }) => team_names?.[team] ?? t("team", { team });
+
+/** @param {Kit["t"]} t @param {number} team @param {Naming} naming */
+export const teamName = (t, team, naming) =>
   h(
     "span.player",
     h("span.flag", { vars: { team: teamColour(team) } }, icon("flag")),
-    h("span.name", t("team", { team })),
+    h("bdi.name", teamTitle(t, team, naming)),
   );
 
 /** @param {Wire.RoomView} room @param {string} id */

@@ -93,7 +93,9 @@ class Buzzer(Game):
     @classmethod
     def start(cls, stage: Stage, settings: BuzzerSettings) -> Self:
         questions = 0 if stage.pack.is_built_in else len(stage.pack.questions)
-        return cls(settings, sides_of(stage), questions=questions, quizmaster=_quizmaster(stage, questions))
+        return cls(
+            settings, sides_of(stage), questions=questions, quizmaster=stage.quizmaster if questions else None
+        )
 
     def move(self, stage: Stage, sender: str, move: Move) -> None:
         was_answering = self.question.answering
@@ -170,7 +172,7 @@ class Buzzer(Game):
 
     def roster_changed(self, stage: Stage) -> None:
         before, seated = (self.sides, self.question.buzzes, self.quizmaster), sides_of(stage)
-        self.quizmaster = _quizmaster(stage, self.questions)
+        self.quizmaster = stage.quizmaster if self.questions else None
         self.sides = {
             player: side for player, side in self.sides.items() if player in seated or self.points.get(side)
         }
@@ -235,7 +237,7 @@ class Buzzer(Game):
             undoes=self.undos[-1].kind if self.undos else None,
             questions=self.questions,
             shown=question.shown(),
-            key=self._key(stage) if viewer and viewer == self.quizmaster == stage.host else None,
+            key=self._key(stage) if viewer and viewer == self.quizmaster == stage.quizmaster else None,
             **settings.model_dump(),
         )
 
@@ -354,7 +356,3 @@ class Buzzer(Game):
 
     def _scores(self) -> dict[str, int]:
         return {side: self.points.get(side, 0) for side in self.sides.values()}
-
-
-def _quizmaster(stage: Stage, questions: int) -> str | None:
-    return stage.host if questions and stage.host and not stage.is_screen(stage.host) else None

@@ -168,7 +168,7 @@ class Trivia(Game):
         paper, is_live, is_over = self.paper, self.step == "question", self.step == "solution"
         assert paper
         question, scores = paper.question, self._scores(self.shown)
-        is_told = viewer is not None and viewer == self.quizmaster == stage.host
+        is_told = viewer is not None and viewer == self.quizmaster == stage.quizmaster
         view = TriviaView(
             flip=stage.flip,
             live=is_live,
@@ -309,8 +309,7 @@ class Trivia(Game):
     def _take_roster(self, stage: Stage) -> None:
         scores = self._scores()
         self.sides = {player: side for player, side in self.sides.items() if scores[side]} | sides_of(stage)
-        is_told = self.settings.quizmaster and stage.host and not stage.is_screen(stage.host)
-        self.quizmaster = stage.host if is_told and stage.host not in stage.players else None
+        self.quizmaster = stage.quizmaster if self.settings.quizmaster else None
 
     def _scores(self, earlier: dict[str, int] | None = None) -> dict[str, int]:
         """The best first. With `earlier` ones, it only fills those out."""

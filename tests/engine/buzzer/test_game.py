@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from buzzroom.engine import MS
-from buzzroom.engine.games import buzzer
+from buzzroom.engine.games import buzzer, trivia
 from buzzroom.engine.games.buzzer.game import Buzzer
 from buzzroom.engine.replay import ReplayError, check_replay, replay_file
 from buzzroom.engine.testing import check_game
@@ -302,12 +302,11 @@ def test_a_replay_is_confirmed_unless_it_was_edited(field, forged, fault):
         check()
 
 
-def test_it_uses_nothing_but_the_public_kit():
-    trees = [ast.parse(file.read_text()) for file in Path(buzzer.__file__).parent.glob("*.py")]
+@pytest.mark.parametrize("game", [buzzer, trivia])
+def test_a_quiz_uses_nothing_but_the_public_kit(game):
+    trees = [ast.parse(file.read_text()) for file in Path(game.__file__).parent.glob("*.py")]
     modules = {node.module for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
-    assert {m for m in modules if "buzzroom" in m and not m.startswith(buzzer.__name__)} == {
-        "buzzroom.engine"
-    }
+    assert {m for m in modules if "buzzroom" in m and not m.startswith(game.__name__)} == {"buzzroom.engine"}
 
 
 def test_it_survives_chaos():
