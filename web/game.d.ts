@@ -100,7 +100,9 @@ interface Table<View = Wire.GameView, Verdict = Wire.Verdict> extends Kit {
   player(id: string): Child;
   /** A team's flag and name. */
   team(team: number): Child;
-  /** Its name alone, as text. */
+  /** Whether this guest is somewhere else, and cannot see the big screen. */
+  isRemote: boolean;
+  /** A team's name alone, as text. */
   teamTitle(team: number): string;
   /** While everyone is asked: how many have answered, and what this guest did. Until `isStored`, it may be refused. */
   answers: { count: number; of: number; yours: Record<string, unknown> | null; isStored: boolean };

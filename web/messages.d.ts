@@ -21,6 +21,12 @@ declare namespace Wire {
     penalty?: boolean | null;
     answer_s?: number | null;
   }
+  interface Advance {
+    type: "advance";
+    round: number;
+    wait: number;
+    all?: boolean;
+  }
   interface Answered {
     type: "answered";
     flip: number;
@@ -579,6 +585,7 @@ declare namespace Wire {
     public?: boolean;
     starts_in_ms?: number | null;
     host_plays?: boolean;
+    stand_ins?: boolean;
     room_clock?: boolean;
   }
   interface Rule {
@@ -712,6 +719,11 @@ declare namespace Wire {
   interface TakeControls {
     type: "take_controls";
   }
+  interface Tally {
+    text: string;
+    count: number;
+    right: boolean;
+  }
   interface Tap {
     type: "tap";
     flip: number;
@@ -728,6 +740,11 @@ declare namespace Wire {
     source: string;
     target: string;
     cards: number;
+  }
+  interface TriviaAdvance {
+    type: "advance";
+    number?: number | null;
+    step?: "ready" | "question" | "solution" | null;
   }
   interface TriviaAnswer {
     type: "answer";
@@ -765,7 +782,7 @@ declare namespace Wire {
     late: Array<string>;
     solution: Array<string> | null;
     explanation: string;
-    votes: Array<Vote-Output>;
+    votes: Array<Tally>;
     marks: Record<string, number | null>;
     scores: Record<string, number>;
     hidden: boolean;
@@ -799,15 +816,10 @@ declare namespace Wire {
     too_close?: boolean;
     overturned: boolean;
   }
-  interface Vote-Input {
+  interface Vote {
     type: "vote";
     round: number;
     pair: string;
-  }
-  interface Vote-Output {
-    text: string;
-    count: number;
-    right: boolean;
   }
   interface Vouch {
     type: "vouch";
@@ -833,16 +845,5 @@ declare namespace Wire {
     type: "write";
     round: number;
     text: string;
-  }
-  interface buzzroom__engine__games__showdown__messages__Advance {
-    type: "advance";
-    round: number;
-    wait: number;
-    all?: boolean;
-  }
-  interface buzzroom__engine__games__trivia__messages__Advance {
-    type: "advance";
-    number?: number | null;
-    step?: "ready" | "question" | "solution" | null;
   }
 }

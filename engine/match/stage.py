@@ -101,7 +101,7 @@ class CallStage:
 
     @property
     def quizmaster(self) -> str | None:
-        host, people = self.lineup.host, self.lineup.people
+        host, people = self.lineup.host or "", self.lineup.people
         is_unseen = host in people and not people[host].is_screen and host not in self.lineup.players
         return host if is_unseen else None
 

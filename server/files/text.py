@@ -71,10 +71,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
                 raise Unreadable("open_quote", Remark("row", number=number), text=opened) from None
             # A cell such as `"Boo" said the goose` is as it was typed. Spaces after a quoted one are not.
             is_typed = any(_QUOTED_START.match(cell) for cell in lines[start].split(separator))
-            quoting = csv.QUOTE_NONE if is_typed else csv.QUOTE_MINIMAL
-            cells = next(
-                csv.reader([lines[start]], delimiter=separator, skipinitialspace=True, quoting=quoting)
-            )
+            lenient = csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)
+            cells = lines[start].split(separator) if is_typed else next(lenient)
         if len(cells) > MAX_COLUMNS:
             raise Unreadable("many_columns", Remark("row", number=number))
         yield Row.of(number, [*map(unguard, cells)])

@@ -3,9 +3,14 @@
 The walk's server lets no long wait run out, so a route ends each by a move.
 """
 
+import json
+
 from browser.moves import buzz, flip, flip_to_challenge, line_up, longest_deck, play_step, upload
 from browser.party import until
 from browser.walk import Route, Walk, pause
+
+from support.media import photo, tone
+from support.workbooks import zipped
 
 CASE = ("Nobody who has watched this wombat work could doubt the outcome for a moment. " * 4)[:280]
 
@@ -80,9 +85,79 @@ async def bring_the_longest_cards(walk: Walk) -> None:
         await until(lambda: walk.tv.room["deck"])
 
 
+def questions(is_longest: bool) -> list[dict[str, object]]:
+    """A choice with a picture, a typed answer with a sound, and a number."""
+
+    def text(start: str, most: int) -> str:
+        return f"{start} {CASE * 3}"[:most].strip() if is_longest else start
+
+    options = [text(name, 120) for name in ("Lisbon", "Porto", "Faro", "Braga", "Évora", "Sintra")]
+    extras = {"round": text("Cities", 60), "explanation": text("It lies on the Tagus.", 600), "seconds": 600}
+    extras["notes"] = text("Ask who has been.", 600)
+    choice = {
+        "options": options if is_longest else options[:4],
+        "right option letters": "A",
+        "picture": "a.jpg",
+    }
+    return [
+        {"question": text("Which city is this?", 400), **choice, **extras},
+        {"question": text("Who sings this?", 400), "answer": text("Amália", 120), "sound": "a.wav", **extras},
+        {"question": text("How long is the bridge?", 400), "answer": 12345, "points": 2, **extras},
+    ]
+
+
+async def bring_a_pack(walk: Walk, count: int = 3) -> None:
+    host, files = walk.host, {"a.jpg": photo((900, 1600)), "a.wav": tone()}
+    pack = zipped({"quiz.json": json.dumps(questions(walk.is_full)[:count]), **files})
+    await host.press("Questions")
+    await host.page.locator("[type=file]").first.set_input_files(
+        {"name": "a.zip", "mimeType": "", "buffer": pack}
+    )
+    await host.page.locator(".pack-summary").first.click()
+    await walk.look("pack", ".pack-thumbnail", "host")
+    await host.press("Play these")
+    await until(lambda: walk.tv.room.get("pack"))
+
+
+async def written_question(walk: Walk) -> None:
+    tv, host = walk.tv, walk.host
+    await host.press("Show the question")
+    await walk.look("written question", ".buzzer-written")
+    await line_up(tv, *walk.extras[:2])
+    await walk.look("written answering", "[data-step=answering]", leader=walk.name_of(walk.extras[0].id))
+    if host is tv:
+        await host.press("Show the answer")
+    await host.press("Next question")
+    await walk.look("written solution", ".buzzer-option.right", "tv", "player", "spectator")
+
+
+async def trivia(walk: Walk) -> None:
+    tv, host, player = walk.tv, walk.host, walk.pages.get("player")
+    for number, kind in enumerate(("choice", "typed", "number"), 1):
+        await walk.look(kind, f".trivia-body.{kind}")
+        if number == 1:
+            await pause(walk)
+        for n, extra in enumerate(walk.extras):
+            typed = f"{n} {CASE}"[:120] if walk.is_full else "Mariza"
+            given = {"choice": {"choice": n % 4}, "typed": {"text": typed}, "number": {"text": f"{n}999"}}
+            await extra.send({"type": "answer", "flip": number, **given[kind]})
+        if player and kind == "choice":
+            await player.page.locator(".trivia-option").nth(1).click()
+            await walk.look("answered", ".trivia-receipt.stored", "player")
+        await until(lambda: tv.last("answered").get("count", 0) >= len(walk.extras) or not tv.view["live"])
+        if tv.view["live"]:
+            await host.send({"type": "advance"})
+        await until(lambda: tv.view["solution"])
+        await walk.look(
+            f"{kind} solution", ".trivia-leaders", leader=walk.name_of(next(iter(tv.view["scores"])))
+        )
+        await host.press("Next question" if number < 3 else "Show the results")
+
+
 async def buzzer(walk: Walk) -> None:
     tv, host = walk.tv, walk.host
     await walk.look("shut", "[data-step=shut]")
+    await written_question(walk)
     await host.press("Open the buzzers")
     await walk.look("open", "[data-step=open]")
     hands = walk.extras[::-1]
@@ -115,5 +190,6 @@ ROUTES = {
         when_full={"cases": "typed", "redraw": True, "blank_card": True},
         prepare=bring_the_longest_cards,
     ),
-    "buzzer": Route(buzzer, {"answer_s": 60}),
+    "buzzer": Route(buzzer, {"answer_s": 60}, prepare=lambda walk: bring_a_pack(walk, 1)),
+    "trivia": Route(trivia, {"pace": "instant"}, {"quizmaster": True}, bring_a_pack, has_lesson=False),
 }

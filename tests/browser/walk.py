@@ -41,6 +41,7 @@ class Route:
     """Further settings for a full table."""
     prepare: Callable[["Walk"], Awaitable[None]] | None = None
     """What the host does in the lobby."""
+    has_lesson: bool = True
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,8 @@ async def walk_through(party: Party, game: str, route: Route, cast: str) -> list
         await walk.dialogs("host", "Players", "Settings", "Teams", "Menu", "Keyboard seats")
         await walk.dialogs("player", "How to play", "Warm up")
     await walk.host.page.locator(".lobby-start button:enabled").click()
-    await walk.look("lesson", ".lesson .help li")
+    if route.has_lesson:
+        await walk.look("lesson", ".lesson .help li")
     await _learn(walk, route)
     await route.play(walk)
     await until(lambda: walk.tv.room.get("result"))

@@ -44,9 +44,11 @@ def ods(rows, hidden=()):
     def line(number, row):
         cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
         look = ' table:visibility="collapse"' * (number in hidden)
-        return f"<table:table-row{look}>{''.join(cell.format(escape(str(each))) for each in row)}</table:table-row>"
+        cells = "".join(cell.format(escape(str(each))) for each in row)
+        return f"<table:table-row{look}>{cells}</table:table-row>"
 
-    table = f'<table:table table:name="Sheet1">{"".join(line(*each) for each in enumerate(rows, 1))}</table:table>'
+    lines = "".join(line(*each) for each in enumerate(rows, 1))
+    table = f'<table:table table:name="Sheet1">{lines}</table:table>'
     body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
     content = f"<office:document-content {_SPACES}>{body}</office:document-content>"
     return zipped({"mimetype": _ODS, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"})

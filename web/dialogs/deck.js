@@ -32,7 +32,12 @@ export function openDeck(state) {
     inUse(state),
     remembered(state, (body, name) => file.read(body, name)),
     file.inputs(example),
-    file.doubts(h("div.row", KINDS.map((kind) => button(t(`deck.kind.${kind}`), () => file.again({ kind }))))),
+    file.doubts(
+      h(
+        "div.row",
+        KINDS.map((kind) => button(t(`deck.kind.${kind}`), () => file.again({ kind }))),
+      ),
+    ),
     upload && preview(state, upload),
     h("hr"),
     files(state, upload),

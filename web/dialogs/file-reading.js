@@ -12,7 +12,15 @@ import { h } from "../ui/dom.js";
  * @typedef {{notes: string[], tables: FileTable[], encoding: string | null}} Reading
  */
 
-const ENCODINGS = ["windows-1252", "mac-roman", "windows-1250", "windows-1251", "cp850", "shift_jis", "gb18030"];
+const ENCODINGS = [
+  "windows-1252",
+  "mac-roman",
+  "windows-1250",
+  "windows-1251",
+  "cp850",
+  "shift_jis",
+  "gb18030",
+];
 
 export const styles = loadStyles("static/styles/files.css").catch(() => {});
 
@@ -70,18 +78,29 @@ export class FileReading {
     if (body.size > this.mostBytes) return;
     const { columns = {}, ...others } = choices;
     const query = new URLSearchParams(others);
-    for (const [column, role] of Object.entries(columns)) if (role) query.append("column", `${column}=${role}`);
+    for (const [column, role] of Object.entries(columns))
+      if (role) query.append("column", `${column}=${role}`);
     try {
       const path = `rooms/${session.code}/${this.what}s?${query}`;
       /** @type {T} */
-      const reading = await (await request(path, { token: session.token, body, language: words.language })).json();
+      const reading = await (
+        await request(path, { token: session.token, body, language: words.language })
+      ).json();
       if (this.file !== file) return;
-      Object.assign(this, { status: "", tables: reading.tables, encoding: reading.encoding ?? choices.encoding });
+      Object.assign(this, {
+        status: "",
+        tables: reading.tables,
+        encoding: reading.encoding ?? choices.encoding,
+      });
       this.done(reading, name);
     } catch (error) {
       if (this.file !== file) return;
       const refusal = /** @type {import("../net/api.js").Refusal} */ (error);
-      Object.assign(this, { tables: refusal.tables ?? [], isRefused: true, isUntyped: !!refusal.details?.untyped });
+      Object.assign(this, {
+        tables: refusal.tables ?? [],
+        isRefused: true,
+        isUntyped: !!refusal.details?.untyped,
+      });
       this.status = this.isUntyped ? t("deck.whichKind") : words.explain(refusal);
     }
     display.redraw();
@@ -113,7 +132,12 @@ export class FileReading {
   doubts(kinds) {
     const { t } = this.state;
     const { status, tables, encoding, isRefused, isUntyped } = this;
-    const said = h("div.stack", { key: status, mount: bringIntoView }, h("p.warning", status), isUntyped && kinds);
+    const said = h(
+      "div.stack",
+      { key: status, mount: bringIntoView },
+      h("p.warning", status),
+      isUntyped && kinds,
+    );
     return [
       h("div.stack", { role: "status" }, status && said),
       encoding && this.encodings(encoding),
@@ -129,13 +153,16 @@ export class FileReading {
   }
 
   chosenRoles() {
-    const pairs = this.tables.flatMap(({ columns, roles }) => columns.map((name, at) => [name, roles[at] ?? ""]));
+    const pairs = this.tables.flatMap(({ columns, roles }) =>
+      columns.map((name, at) => [name, roles[at] ?? ""]),
+    );
     return Object.fromEntries(pairs);
   }
 
   /** @param {string} current */
   encodings(current) {
-    const onchange = (/** @type {Event} */ { target }) => this.again({ encoding: Reflect.get(target ?? {}, "value") });
+    const onchange = (/** @type {Event} */ { target }) =>
+      this.again({ encoding: Reflect.get(target ?? {}, "value") });
     const names = [...new Set([current.toLowerCase(), ...ENCODINGS])];
     const options = names.map((name, at) => h("option", { key: name, selected: at === 0 }, name));
     return h("label.field", h("span", this.state.t("file.encoding")), h("select", { onchange }, options));
@@ -160,8 +187,16 @@ export class FileReading {
       h(
         "table",
         title && h("caption", title),
-        h("tr", columns.map((name, at) => head(name, at, ["", ...this.roles]))),
-        rows.map((row) => h("tr", row.map((cell) => h("td", { dir: "auto" }, cell)))),
+        h(
+          "tr",
+          columns.map((name, at) => head(name, at, ["", ...this.roles])),
+        ),
+        rows.map((row) =>
+          h(
+            "tr",
+            row.map((cell) => h("td", { dir: "auto" }, cell)),
+          ),
+        ),
       ),
     );
   }

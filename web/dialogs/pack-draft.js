@@ -20,14 +20,23 @@ const MEDIA = ["picture", "sound"];
 
 /** @param {Partial<Wire.Question>} [question] @returns {Item} */
 export function itemOf(question = {}) {
-  const { kind = "choice", text = "", options = Array(FIRST_OPTIONS).fill(""), answers = [], number } = question;
+  const {
+    kind = "choice",
+    text = "",
+    options = Array(FIRST_OPTIONS).fill(""),
+    answers = [],
+    number,
+  } = question;
   const { round = "", explanation = "", notes = "", difficulty = "", picture = "", sound = "" } = question;
   const spellings = answers.map((each) => each.replaceAll("|", "\\|")).join(" | ");
   // A fourth decimal keeps a number such as 3.142 from being read as thousands.
   const plainly = `${number}`.replace(/\.\d{3}$/, "$&0");
   return {
     ...{ key: `${Math.random()}`, kind, text, round, explanation, notes, difficulty, picture, sound },
-    options: options.map((each, at) => ({ text: each, right: answers.length ? answers.includes(each) : at === 0 })),
+    options: options.map((each, at) => ({
+      text: each,
+      right: answers.length ? answers.includes(each) : at === 0,
+    })),
     answer: kind === "choice" ? "" : kind === "number" ? plainly : spellings,
     points: `${question.points ?? ""}`,
     seconds: `${question.seconds ?? ""}`,
@@ -76,7 +85,9 @@ export class PackDraft {
   }
 
   get mediaIds() {
-    return [...new Set([...this.items, ...this.earlier].flatMap((item) => MEDIA.map((role) => item[role])))].filter(Boolean);
+    return [
+      ...new Set([...this.items, ...this.earlier].flatMap((item) => MEDIA.map((role) => item[role]))),
+    ].filter(Boolean);
   }
 
   async save() {
@@ -117,7 +128,9 @@ export class PackDraft {
     /** @type {Map<string, string>} */
     const ids = new Map();
     for (const id of this.mediaIds) ids.set(id, await this.idInRoom(id));
-    const rows = this.items.map((item) => asFile({ ...item, picture: ids.get(item.picture) ?? "", sound: ids.get(item.sound) ?? "" }));
+    const rows = this.items.map((item) =>
+      asFile({ ...item, picture: ids.get(item.picture) ?? "", sound: ids.get(item.sound) ?? "" }),
+    );
     return this.post("packs", new Blob([JSON.stringify(rows)]));
   }
 
@@ -135,7 +148,10 @@ export class PackDraft {
   async keepMedia(id) {
     const { code } = this.state.room;
     if (await take(id)) return;
-    const blob = await request(`rooms/${code}/media/${id}`).then((response) => response.blob(), () => null);
+    const blob = await request(`rooms/${code}/media/${id}`).then(
+      (response) => response.blob(),
+      () => null,
+    );
     if (blob && !(await keep(id, { blob, code, id }))) this.isKept = false;
   }
 
@@ -147,6 +163,8 @@ export class PackDraft {
   /** @param {string} what @param {Blob} body */
   async post(what, body) {
     const { session, words } = this.state;
-    return (await request(`rooms/${session.code}/${what}`, { token: session.token, body, language: words.language })).json();
+    return (
+      await request(`rooms/${session.code}/${what}`, { token: session.token, body, language: words.language })
+    ).json();
   }
 }

@@ -63,7 +63,10 @@ export class PackEditor {
         { disabled: to < 0 || to >= items.length, "data-repeats": true },
       );
     return [
-      h("ol.pack-list", items.slice(from, from + PAGE).map((item, at) => this.row(item, from + at))),
+      h(
+        "ol.pack-list",
+        items.slice(from, from + PAGE).map((item, at) => this.row(item, from + at)),
+      ),
       items.length > PAGE &&
         h(
           "div.pack-pages",
@@ -105,7 +108,12 @@ export class PackEditor {
       h("bdi", item.text || t("pack.untitled")),
       !isOpen && lack(item) && h("span.mark", t("pack.unfinished")),
     );
-    return h("li", { key: item.key }, h("div.pack-row", summary, mover("up", at - 1), mover("down", at + 1)), isOpen && this.form(item, at));
+    return h(
+      "li",
+      { key: item.key },
+      h("div.pack-row", summary, mover("up", at - 1), mover("down", at + 1)),
+      isOpen && this.form(item, at),
+    );
   }
 
   /** The props of a field that writes into the draft.
@@ -141,18 +149,36 @@ export class PackEditor {
         h("span", t("file.role.question")),
         h("textarea", { rows: 2, maxlength: 400, dir: "auto", ...this.bound(item, "text") }),
       ),
-      choice(t("file.role.type"), KINDS.map((kind) => [kind, t(`pack.kind.${kind}`)]), item.kind, changeKind),
+      choice(
+        t("file.role.type"),
+        KINDS.map((kind) => [kind, t(`pack.kind.${kind}`)]),
+        item.kind,
+        changeKind,
+      ),
       item.kind === "choice"
         ? this.options(item)
-        : field(t(`pack.answer.${item.kind}`), { key: "answer", maxlength: 400, ...this.bound(item, "answer") }),
+        : field(t(`pack.answer.${item.kind}`), {
+            key: "answer",
+            maxlength: 400,
+            ...this.bound(item, "answer"),
+          }),
       this.media(item),
       h(
         "details.member",
         h("summary", t("pack.more")),
-        h("div.stack", Object.entries(EXTRAS).map(([name, props]) => field(t(`file.role.${name}`), { ...props, ...this.bound(item, name) }))),
+        h(
+          "div.stack",
+          Object.entries(EXTRAS).map(([name, props]) =>
+            field(t(`file.role.${name}`), { ...props, ...this.bound(item, name) }),
+          ),
+        ),
       ),
       h("p.soft.pack-needs", needs && t(needs)),
-      h("div.row", button(t("pack.remove"), remove), button(t("pack.done"), () => this.show(null), { class: "hot" })),
+      h(
+        "div.row",
+        button(t("pack.remove"), remove),
+        button(t("pack.done"), () => this.show(null), { class: "hot" }),
+      ),
     );
   }
 
@@ -176,11 +202,21 @@ export class PackEditor {
             "aria-label": t("pack.isRight", { n: at + 1 }),
             onchange: saving(() => Object.assign(option, { right: !option.right })),
           }),
-          h("input", { "aria-label": t("pack.option", { n: at + 1 }), maxlength: 120, dir: "auto", autocomplete: "off", ...this.bound(option, "text") }),
+          h("input", {
+            "aria-label": t("pack.option", { n: at + 1 }),
+            maxlength: 120,
+            dir: "auto",
+            autocomplete: "off",
+            ...this.bound(option, "text"),
+          }),
         ),
       ),
       options.length < MOST_OPTIONS &&
-        h("button.link", { type: "button", onclick: saving(() => options.push({ text: "", right: false })) }, t("pack.addOption")),
+        h(
+          "button.link",
+          { type: "button", onclick: saving(() => options.push({ text: "", right: false })) },
+          t("pack.addOption"),
+        ),
     );
   }
 
@@ -200,8 +236,13 @@ export class PackEditor {
     /** @param {"picture" | "sound"} role @param {string} accept */
     const control = (role, accept) =>
       item[role]
-        ? button(t(`pack.${role}.remove`), () => Object.assign(item, { [role]: "" }) && draft.save(), { key: role })
-        : fileButton(t(this.isAttaching ? "deck.reading" : `pack.${role}.add`), attach, { accept, disabled: this.isAttaching });
+        ? button(t(`pack.${role}.remove`), () => Object.assign(item, { [role]: "" }) && draft.save(), {
+            key: role,
+          })
+        : fileButton(t(this.isAttaching ? "deck.reading" : `pack.${role}.add`), attach, {
+            accept,
+            disabled: this.isAttaching,
+          });
     const [picture, sound] = [item.picture, item.sound].map((id) => id && draft.addressOf(id));
     return [
       picture && h("img.pack-thumbnail", { src: picture, alt: t("pack.picture.shown") }),

@@ -9,7 +9,9 @@ import { PackEditor } from "./pack-editor.js";
 
 /** @typedef {import("../state.js").State} State @typedef {import("./pack-draft.js").Upload} Upload */
 
-const ROLES = "question answer wrong option round type points seconds explanation notes picture sound".split(" ");
+const ROLES = "question answer wrong option round type points seconds explanation notes picture sound".split(
+  " ",
+);
 const MAX_FILE_BYTES = 1024 ** 3;
 
 /** @param {State} state */
@@ -54,7 +56,10 @@ export async function openPack(state) {
   function play({ id }) {
     if (state.room.pack?.id === id) return display.closeDialog();
     send({ type: "use_pack", pack: id });
-    session.whenRoom((room) => room.pack?.id === id, () => display.closeDialog());
+    session.whenRoom(
+      (room) => room.pack?.id === id,
+      () => display.closeDialog(),
+    );
   }
 
   /** @param {Upload} upload */
@@ -64,7 +69,11 @@ export async function openPack(state) {
   }
 
   const preview = () => [
-    h("h3", { key: lastRead?.size, mount: lastRead && bringIntoView }, t("pack.count", { n: draft.items.length })),
+    h(
+      "h3",
+      { key: lastRead?.size, mount: lastRead && bringIntoView },
+      t("pack.count", { n: draft.items.length }),
+    ),
     h(
       "div.row",
       button(t("pack.play"), () => withUpload(play), { class: "primary", disabled: isBusy }),
@@ -92,7 +101,9 @@ const inUse = ({ t, words, room, send }) =>
     ? h(
         "div.row",
         h("span.row-label", t("pack.own", { n: room.pack.questions })),
-        button(words.optional(`${room.game}.dropPack`) ?? t("pack.drop"), () => send({ type: "use_pack", pack: null })),
+        button(words.optional(`${room.game}.dropPack`) ?? t("pack.drop"), () =>
+          send({ type: "use_pack", pack: null }),
+        ),
       )
     : h("p", words.optional(`${room.game}.noPack`));
 

@@ -37,7 +37,13 @@ function gameSettings(state) {
     const option = (value) =>
       words.optional(`${key}.${value}`) ?? (value === null ? t("settings.none") : readable(String(value)));
     const current = room.settings[name];
-    if (Array.isArray(current)) return severalOf(label, values.map((value) => [value, option(value)]), current, change);
+    if (Array.isArray(current))
+      return severalOf(
+        label,
+        values.map((value) => [value, option(value)]),
+        current,
+        change,
+      );
     return choice(
       label,
       values.map((value) => [value, option(value)]),

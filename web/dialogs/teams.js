@@ -24,7 +24,10 @@ export function teamChoice({ t, room, info, session, send }, id) {
     Math.min(room.crowd?.players ?? room.players.length, Math.max(FIRST_TEAMS, last + 1)),
   );
   /** @type {[number | null, Child][]} */
-  const teams = range(1, Math.min(info.teams, most)).map((team) => [team, [teamMark(t, team), h("bdi.name", room.team_names?.[team])]]);
+  const teams = range(1, Math.min(info.teams, most)).map((team) => [
+    team,
+    [teamMark(t, team), h("bdi.name", room.team_names?.[team])],
+  ]);
   return choice(
     t(own ? "team.yours" : "team.theirs"),
     [[null, t("team.none")], ...teams],
@@ -42,7 +45,11 @@ const nameForm = ({ t, room, send, display }, team) =>
     },
     h(
       "div.row",
-      field(t("team", { team }), { name: "name", value: room.team_names?.[team], maxlength: MAX_NAME_LENGTH }),
+      field(t("team", { team }), {
+        name: "name",
+        value: room.team_names?.[team],
+        maxlength: MAX_NAME_LENGTH,
+      }),
       h("button.button", t("team.name.save")),
     ),
   );

@@ -43,10 +43,14 @@ export function picture(state, id) {
 export function sound(state, id) {
   const { room, session, speaker, t } = state;
   const src = fetched(state, id);
-  const isSpeaker = session.role === "screen" || !!room.settings.apart || (session.isHost && !room.screens.length);
+  const isSpeaker =
+    session.role === "screen" || !!room.settings.apart || (session.isHost && !room.screens.length);
   /** @param {HTMLElement} element */
   function mount(element) {
     if (isSpeaker && !speaker.muted) /** @type {HTMLAudioElement} */ (element).play().catch(() => {});
   }
-  return h("div.pack-sound", src && h("audio", { key: id, src, controls: true, "aria-label": t("pack.sound"), mount }));
+  return h(
+    "div.pack-sound",
+    src && h("audio", { key: id, src, controls: true, "aria-label": t("pack.sound"), mount }),
+  );
 }

@@ -36,6 +36,7 @@ export function stillTable(state, roster, view, verdict) {
     verdictAgeMs: 0,
     player: (id) => player(t, roster, id, state.keysOf(id)),
     team: (team) => teamName(t, team, room),
+    isRemote: state.session.isRemote,
     teamTitle: (team) => teamTitle(t, team, room),
     answers: { count: 0, of: 0, yours: null, isStored: false },
     answer() {},

@@ -51,7 +51,8 @@ export async function arrive(state, typedCode, slot, name = "", wasRefused = fal
   // This browser may have a place inside, or be the host's new phone.
   else if (room.locked && slot === "screen") showEnd(state, t("join.locked.screen"), t("retry"));
   else if (room.locked && !name) showDoor(state, room, slot);
-  else if (room.has_password || slot === "screen" || !(name || room.generated_names)) showDoor(state, room, slot);
+  else if (room.has_password || slot === "screen" || !(name || room.generated_names))
+    showDoor(state, room, slot);
   else enter(state, room.code, slot, { name });
 }
 

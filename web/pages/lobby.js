@@ -173,8 +173,10 @@ function hostTools(state) {
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
     gamesButton(state),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
-    info.decks && button(t("deck"), async () => (await import("../dialogs/deck.js")).openDeck(state), { icon: "cards" }),
-    info.packs && button(t("pack"), async () => (await import("../dialogs/pack.js")).openPack(state), { icon: "cards" }),
+    info.decks &&
+      button(t("deck"), async () => (await import("../dialogs/deck.js")).openDeck(state), { icon: "cards" }),
+    info.packs &&
+      button(t("pack"), async () => (await import("../dialogs/pack.js")).openPack(state), { icon: "cards" }),
   ];
 }
 

@@ -87,7 +87,11 @@ export function severalOf(legend, options, current, change) {
     else change(others.length < current.length ? (others.length ? others : all) : [...current, value]);
   }
   const buttons = options.map(([value, label]) =>
-    h("button", { type: "button", "aria-pressed": current.includes(value), onclick: () => pick(value) }, label),
+    h(
+      "button",
+      { type: "button", "aria-pressed": current.includes(value), onclick: () => pick(value) },
+      label,
+    ),
   );
   return h("fieldset.choice", h("legend", legend), h("div", buttons));
 }

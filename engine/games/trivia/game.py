@@ -25,11 +25,11 @@ from buzzroom.engine.games.trivia import audit, bot, brief
 from buzzroom.engine.games.trivia.marking import Paper
 from buzzroom.engine.games.trivia.messages import (
     Accept,
-    Advance,
     Asked,
     Loaded,
     Move,
     Step,
+    TriviaAdvance,
     TriviaAnswer,
     TriviaSettings,
     TriviaView,
@@ -55,7 +55,7 @@ class Trivia(Game):
     web = ("buzzroom.web", "games/trivia")
     settings_model = TriviaSettings
     view_model = TriviaView
-    moves = (TriviaAnswer, Loaded, Advance, Accept)
+    moves = (TriviaAnswer, Loaded, TriviaAdvance, Accept)
     uses_pack = True
     host_runs_if = "quizmaster"
     stand_ins = False
@@ -101,7 +101,7 @@ class Trivia(Game):
                     self.loaded.append(sender)
                 if not self._open_if_loaded(stage):
                     stage.quiet()
-            case Advance():
+            case TriviaAdvance():
                 if move.number not in (None, self.number) or move.step not in (None, self.step):
                     raise Refusal("wrong_step", "The game has gone on already.")
                 self._advance(stage)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from buzzroom.engine import Question, ReportedAnswer, ReportEntry
 from buzzroom.engine.games.trivia import matching
-from buzzroom.engine.games.trivia.messages import Vote
+from buzzroom.engine.games.trivia.messages import Tally
 
 MOST_VOTES = 30
 
@@ -27,7 +27,7 @@ class Paper:
     sides: dict[str, str] = field(default_factory=dict)
     """Who counts, with their side: at first all who are asked, and in the end those who were there."""
     given: dict[str, Given] = field(default_factory=dict)
-    votes: list[Vote] = field(default_factory=list)
+    votes: list[Tally] = field(default_factory=list)
 
     def mark(self, answers: dict[str, tuple[str, int]]) -> None:
         """Takes each player's text and time. A number's text is as Python writes it."""
@@ -88,14 +88,14 @@ class Paper:
         question, counts = self.question, Counter(given.text for given in self.given.values())
         if question.kind == "choice":
             self.votes = [
-                Vote(text=o, count=counts[o], right=o in question.answers) for o in question.options
+                Tally(text=o, count=counts[o], right=o in question.answers) for o in question.options
             ]
             return
         right = {given.text for given in self.given.values() if given.is_right}
-        groups: dict[str, Vote] = {}
+        groups: dict[str, Tally] = {}
         for text, count in counts.most_common():
             key = matching.spelling(text) if question.kind == "typed" else text
-            groups.setdefault(key, Vote(text=text, count=0, right=text in right)).count += count
+            groups.setdefault(key, Tally(text=text, count=0, right=text in right)).count += count
         if question.kind == "number":
             self.votes = sorted(groups.values(), key=lambda vote: self._distance(vote.text))[:MOST_VOTES]
             return

@@ -62,7 +62,7 @@ class Loaded(Message):
     picture: Text
 
 
-class Advance(Message):
+class TriviaAdvance(Message):
     """Host or stand-in: goes on to the next question. While one is open, it shows the solution."""
 
     type: Literal["advance"] = "advance"
@@ -82,7 +82,7 @@ class Accept(Message):
     right: StrictBool = True
 
 
-Move = Loaded | Advance | Accept
+Move = Loaded | TriviaAdvance | Accept
 
 
 class Asked(Model):
@@ -95,7 +95,7 @@ class Asked(Model):
     sound: str = Field("", exclude_if=not_)
 
 
-class Vote(Model):
+class Tally(Model):
     """One answer, and how many gave it."""
 
     text: str
@@ -116,7 +116,7 @@ class TriviaView(GameView):
     late: list[str] = Field(description="Those who play from the next question.")
     solution: list[str] | None = Field(description="The right answers. Null until the question is over.")
     explanation: str
-    votes: list[Vote] = Field(
+    votes: list[Tally] = Field(
         description="With the solution: each option, or else the commonest or nearest answers."
     )
     marks: dict[str, int | None] = Field(

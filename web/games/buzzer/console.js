@@ -8,6 +8,9 @@ const WORTHS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000];
 const ANSWER_SECONDS = [0, 5, 10, 15, 20, 30, 60];
 const MOST_POINTS = 1_000_000;
 
+/** @param {Wire.BuzzerView} view */
+const hasWritten = ({ asking, question, questions = 0 }) => !asking && question < questions;
+
 /** Whether the host has the scores out for editing. @param {BuzzerTable} table */
 export const isEditing = (table) => table.draft("panel").value === "scores";
 
@@ -30,6 +33,7 @@ export function controls(table) {
         hostButton("finish", t("buzzer.finish"), play({ type: "finish" }), { class: "hot" }),
       ),
     );
+  const isUnsolved = !view.key && view.shown && !view.shown.solution;
   /** Naming who answered keeps a ruling from landing on the next in line. @param {boolean} right */
   const rule = (right) => play({ type: "rule", right, id: view.answering });
   return h(
@@ -55,12 +59,19 @@ export function controls(table) {
       view.answering
         ? [
             hostButton("wrong", t("buzzer.wrong"), rule(false), { class: "hot" }),
+            isUnsolved &&
+              hostButton("next", t("buzzer.reveal"), play({ type: "reveal" }), { class: "primary" }),
             hostButton("right", t("buzzer.rule.right"), rule(true), { class: "right" }),
           ]
-        : hostButton("next", t(view.live ? "buzzer.waiting" : "buzzer.openThem"), play({ type: "open" }), {
-            class: "primary",
-            disabled: view.live,
-          }),
+        : hostButton(
+            "next",
+            t(view.live ? "buzzer.waiting" : hasWritten(view) ? "buzzer.showNext" : "buzzer.openThem"),
+            play({ type: "open" }),
+            {
+              class: "primary",
+              disabled: view.live,
+            },
+          ),
     ),
   );
 }

@@ -3,6 +3,7 @@
 import { buzzOrder, scoreboard, spotlight } from "./board.js";
 import { controls, isEditing, scoreEditor } from "./console.js";
 import { ranked, sideName, standingOf } from "./sides.js";
+import { hostsKey, writtenQuestion } from "./written.js";
 
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
@@ -14,6 +15,7 @@ export const ownSounds = true;
 
 const PLACES_ON_TV = 7;
 const PLACES_ON_HOSTS_TV = 4;
+const PLACES_BESIDE_A_QUESTION = 2;
 const WIDE = "(min-width: 52rem) and (orientation: landscape)";
 const LOCK_MS = 250;
 // The lock is too short to read a word in.
@@ -27,7 +29,22 @@ export function render(table) {
   const hosts = table.may("open");
   const editor = hosts && isEditing(table) && scoreEditor(table);
   // A replay, or a spectator's laptop, has as much room as a TV.
-  if (table.isBigScreen || (role === "spectator" && !hosts && matchMedia(WIDE).matches))
+  const isLarge = table.isBigScreen || (role === "spectator" && !hosts && matchMedia(WIDE).matches);
+  const { shown, key, asking } = table.view;
+  const written = key ? hostsKey(table, key) : shown && writtenQuestion(table, shown);
+  if (isLarge && written)
+    return h(
+      "div.quiz.on-tv.with-pack",
+      written,
+      h(
+        "div.buzzer-stage",
+        spotlight(table),
+        editor || (asking && buzzOrder(table, PLACES_BESIDE_A_QUESTION)),
+        !editor && scoreboard(table),
+      ),
+      hosts && controls(table),
+    );
+  if (isLarge)
     return h(
       "div.quiz.on-tv",
       h("div.buzzer-stage", spotlight(table), buzzOrder(table, hosts ? PLACES_ON_HOSTS_TV : PLACES_ON_TV)),
@@ -38,11 +55,12 @@ export function render(table) {
     return h(
       "div.quiz.hosting",
       spotlight(table),
-      editor || (table.view.buzzed ? buzzOrder(table) : scoreboard(table)),
+      editor || written || (table.view.buzzed ? buzzOrder(table) : scoreboard(table)),
       controls(table),
     );
-  if (role === "player") return h("div.quiz.playing", spotlight(table), buzzOrder(table), hand(table));
-  return h("div.quiz.watching", spotlight(table), buzzOrder(table), scoreboard(table));
+  if (role === "player")
+    return h("div.quiz.playing", spotlight(table), written || buzzOrder(table), hand(table));
+  return h("div.quiz.watching", spotlight(table), written, buzzOrder(table), scoreboard(table));
 }
 
 /** The buzzer takes a press in every state, since the buzzers may have opened before this phone hears so.

@@ -44,8 +44,8 @@ export function standingOf(table) {
 }
 
 /** @param {BuzzerTable} table @param {string} side */
-export const sideName = ({ t, name }, side) =>
-  teamNumber(side) ? t("team", { team: numberOf(side) }) : name(side);
+export const sideName = ({ teamTitle, name }, side) =>
+  teamNumber(side) ? teamTitle(numberOf(side)) : name(side);
 
 /** @param {BuzzerTable} table @param {string} side */
 export const badge = (table, side) => (teamNumber(side) ? table.team(numberOf(side)) : table.player(side));

@@ -25,7 +25,9 @@ export const cover = ({ h }) =>
     COLOURS.slice(0, 4).map((fill, place) =>
       h(
         "g",
-        { transform: `translate(${8 + (place % 2) * 44} ${3 + (place >> 1) * 39}) rotate(${place % 3 ? 3 : -3})` },
+        {
+          transform: `translate(${8 + (place % 2) * 44} ${3 + (place >> 1) * 39}) rotate(${place % 3 ? 3 : -3})`,
+        },
         h("rect", { width: 40, height: 35, rx: 8, fill }),
         h("path", { d: SHAPES[place], transform: "translate(8 5.5)", fill: "#1b1240" }),
       ),
@@ -35,6 +37,8 @@ export const cover = ({ h }) =>
 /** @param {Kit} kit */
 export const help = (kit) =>
   ["answer", "speed", "kinds"].map((key, place) => ({
-    picture: place ? kit.h("div.trivia-sign", { vars: { colour: COLOURS[place] } }, ["", "1000", "1·2·3"][place]) : cover(kit),
+    picture: place
+      ? kit.h("div.trivia-sign", { vars: { colour: COLOURS[place] } }, ["", "1000", "1·2·3"][place])
+      : cover(kit),
     text: kit.t(`trivia.help.${key}`),
   }));

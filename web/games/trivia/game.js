@@ -17,12 +17,22 @@ const WIDE = "(min-width: 52rem) and (min-height: 30rem) and (orientation: lands
 export function render(table) {
   const { h, view, role } = table;
   // A replay, or a spectator's laptop, has as much room as a TV.
-  const isLarge = role === "screen" || (role === "spectator" && !view.key && matchMedia(WIDE).matches);
+  const isLarge = table.isBigScreen || (role === "spectator" && !view.key && matchMedia(WIDE).matches);
   if (view.preload && table.hasFetched(view.preload) && role === "player")
     table.sendDraft({ type: "loaded", picture: view.preload });
   const { question } = view;
-  const step = !question ? ready(table) : view.live ? asking(table, question) : solved(table, question, isLarge);
-  return h("div.trivia", { class: `${view.step} ${isLarge ? "large" : "small"}` }, heading(table), step, pacing(table));
+  const step = !question
+    ? ready(table)
+    : view.live
+      ? asking(table, question)
+      : solved(table, question, isLarge);
+  return h(
+    "div.trivia",
+    { class: `${view.step} ${isLarge ? "large" : "small"}` },
+    heading(table),
+    step,
+    pacing(table),
+  );
 }
 
 /** @param {TriviaTable} table */
@@ -56,8 +66,18 @@ function asking(table, question) {
 const solved = (table, question, isLarge) =>
   table.h(
     "div.trivia-body",
-    { key: "solved", tabindex: isLarge ? undefined : 0, role: "group", "aria-label": table.t("trivia.solution") },
-    table.h("div.trivia-side", table.role === "player" && verdict(table), prompt(table, question), votes(table, question)),
+    {
+      key: "solved",
+      tabindex: isLarge ? undefined : 0,
+      role: "group",
+      "aria-label": table.t("trivia.solution"),
+    },
+    table.h(
+      "div.trivia-side",
+      table.role === "player" && verdict(table),
+      prompt(table, question),
+      votes(table, question),
+    ),
     table.h("div.trivia-side", explanation(table), key(table), leaders(table, isLarge)),
   );
 

@@ -8,7 +8,8 @@ export function readNumber(text, language) {
   if (!found) return null;
   const [, sign, whole = "", group, mark, fraction = ""] = found;
   if (!(whole || fraction) || (group && group === mark)) return null;
-  const isThousands = mark === (language === "en" ? "," : ".") && fraction.length === 3 && /^[1-9]\d{0,2}$/.test(whole);
+  const isThousands =
+    mark === (language === "en" ? "," : ".") && fraction.length === 3 && /^[1-9]\d{0,2}$/.test(whole);
   const value = Number(`${whole.replace(/\D/g, "")}${isThousands ? "" : "."}${fraction}`);
   return sign && sign !== "+" ? -value : value;
 }

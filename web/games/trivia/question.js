@@ -10,10 +10,14 @@ const WARNING_S = 5;
 const KEYS = "123456";
 
 /** The longer a text, the smaller its type, in three steps. @param {number} letters @param {number} short */
-export const sizeOf = (letters, short) => (letters <= short ? "short" : letters <= 2 * short ? "medium" : "long");
+export const sizeOf = (letters, short) =>
+  letters <= short ? "short" : letters <= 2 * short ? "medium" : "long";
 
 /** The built-in questions are in the room's language, whatever this page's is. @param {TriviaTable} table */
-export const written = ({ view, room }) => ({ dir: "auto", lang: view.built_in && `${room.settings.language ?? "en"}` });
+export const written = ({ view, room }) => ({
+  dir: "auto",
+  lang: view.built_in && `${room.settings.language ?? "en"}`,
+});
 
 /** @param {TriviaTable} table */
 export const roundName = ({ t, view }) => (view.built_in ? t(`trivia.categories.${view.round}`) : view.round);
@@ -37,7 +41,12 @@ export function heading(table) {
       counts && h("span.mark", t("trivia.answered", { n: answers.count, of: answers.of })),
       view.live && h("span.trivia-seconds", { role: "timer", class: isLow && "low" }, seconds),
     ),
-    h("div.trivia-fuse", view.live && view.question && h("i", { key: view.flip, vars: { left: Math.max(seconds - 1, 0) / view.question.seconds } })),
+    h(
+      "div.trivia-fuse",
+      view.live &&
+        view.question &&
+        h("i", { key: view.flip, vars: { left: Math.max(seconds - 1, 0) / view.question.seconds } }),
+    ),
   ];
 }
 
@@ -58,7 +67,8 @@ export function prompt(table, { text, picture, sound, worth }) {
 }
 
 /** @param {TriviaTable} table */
-export const isAsked = ({ role, own, view, you }) => role === "player" && !(own ? own.late : view.late.includes(you));
+export const isAsked = ({ role, own, view, you }) =>
+  role === "player" && !(own ? own.late : view.late.includes(you));
 
 /** @param {TriviaTable} table @param {Wire.Asked} question */
 export function options(table, question) {
@@ -70,7 +80,8 @@ export function options(table, question) {
     const content = [shape(table, choice), h("span", written(table), text)];
     const look = { key: `${table.view.flip} ${choice}`, vars: { colour: colourOf(choice) } };
     if (!canAnswer) return h("p.trivia-option", look, content);
-    const pick = (/** @type {Event} */ event) => leftMs(table) > 0 && table.answer({ type: "answer", choice }, event);
+    const pick = (/** @type {Event} */ event) =>
+      leftMs(table) > 0 && table.answer({ type: "answer", choice }, event);
     const props = {
       type: "button",
       "data-key": KEYS[choice],
@@ -81,7 +92,11 @@ export function options(table, question) {
     };
     return h("button.trivia-option", { ...look, ...props }, content);
   }
-  return h("div.trivia-options", { class: `${size} of-${question.options.length}` }, question.options.map(option));
+  return h(
+    "div.trivia-options",
+    { class: `${size} of-${question.options.length}` },
+    question.options.map(option),
+  );
 }
 
 /** @param {TriviaTable} table @param {Wire.Asked} question */
@@ -101,7 +116,9 @@ export function typing(table, { kind }) {
   }
   /** An iPhone's number pad has no minus. @param {Event} event */
   function negate({ currentTarget }) {
-    const input = /** @type {HTMLInputElement} */ (/** @type {HTMLButtonElement} */ (currentTarget).form?.elements[0]);
+    const input = /** @type {HTMLInputElement} */ (
+      /** @type {HTMLButtonElement} */ (currentTarget).form?.elements[0]
+    );
     input.value = draft.value.startsWith("-") ? draft.value.slice(1) : `-${draft.value}`;
     draft.set(input.value);
   }
@@ -110,17 +127,33 @@ export function typing(table, { kind }) {
     draft.field.mount?.(input);
     input.focus({ preventScroll: true });
   }
-  const plain = { autocomplete: "off", autocorrect: "off", spellcheck: "false", enterkeyhint: "send", dir: "auto" };
-  const echo = number === null ? draft.value.trim() && t("trivia.noNumber") : t("trivia.thatIs", { number: writeNumber(number, lang) });
+  const plain = {
+    autocomplete: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    enterkeyhint: "send",
+    dir: "auto",
+  };
+  const echo =
+    number === null
+      ? draft.value.trim() && t("trivia.noNumber")
+      : t("trivia.thatIs", { number: writeNumber(number, lang) });
   return h(
     "form.trivia-typing",
     { onsubmit },
     h(
       "label.field",
       h("span", t(`trivia.type.${kind}`)),
-      h("input", { ...draft.field, ...plain, mount, maxlength: 120, inputmode: kind === "number" && "decimal" }),
+      h("input", {
+        ...draft.field,
+        ...plain,
+        mount,
+        maxlength: 120,
+        inputmode: kind === "number" && "decimal",
+      }),
     ),
-    kind === "number" && h("button.button", { type: "button", "aria-label": t("trivia.minus"), onclick: negate }, "±"),
+    kind === "number" &&
+      h("button.button", { type: "button", "aria-label": t("trivia.minus"), onclick: negate }, "±"),
     h("button.button.primary", { disabled: !isReady }, t("trivia.send")),
     kind === "number" && h("output", echo),
   );

@@ -19,7 +19,12 @@ function standing({ view, own, you }) {
   if (own) return { side: you, ...own };
   const side = Object.keys(view.teams).find((each) => view.teams[each].includes(you)) ?? you;
   const score = view.scores[side];
-  return { side, score, rank: Object.values(view.scores).filter((each) => each > score).length + 1, mark: view.marks[you] };
+  return {
+    side,
+    score,
+    rank: Object.values(view.scores).filter((each) => each > score).length + 1,
+    mark: view.marks[you],
+  };
 }
 
 /** @param {TriviaTable} table @param {string} text */
@@ -33,8 +38,11 @@ export function verdict(table) {
   const { h, t, view } = table;
   const { side, score, rank = 0, mark } = standing(table);
   const outcome = mark === undefined ? "none" : mark === null ? "wrong" : "right";
-  const headline = t(`trivia.${outcome}${view.question?.kind === "number" && outcome !== "none" ? ".number" : ""}`);
-  const place = score !== undefined && !view.hidden && t("trivia.place", { place: rank, of: view.sides, n: score });
+  const headline = t(
+    `trivia.${outcome}${view.question?.kind === "number" && outcome !== "none" ? ".number" : ""}`,
+  );
+  const place =
+    score !== undefined && !view.hidden && t("trivia.place", { place: rank, of: view.sides, n: score });
   const said = outcome === "wrong" && givenText(table);
   table.say(`${headline} ${place || ""}`);
   const mount = () => outcome !== "none" && table.play(outcome === "right" ? "win" : "foul");
@@ -52,46 +60,65 @@ export function votes(table, question) {
   const { h, t, view, send } = table;
   const isChoice = question.kind === "choice";
   const mayRule = question.kind === "typed" && table.may("accept");
-  const shown = mayRule && table.role !== "screen" ? view.votes : view.votes.slice(0, VOTES_SHOWN);
+  const shown = mayRule && !table.isBigScreen ? view.votes : view.votes.slice(0, VOTES_SHOWN);
   const most = Math.max(1, ...view.votes.map(({ count }) => count));
   const answer = isChoice ? view.solution?.join(", ") : view.solution?.[0];
   table.say(t("trivia.answerIs", { text: answer ?? "" }));
-  /** @param {Wire.Vote} vote @param {number} place */
+  /** @param {Wire.Tally} vote @param {number} place */
   const row = ({ text, count, right }, place) =>
     h(
       "li",
-      { key: text, class: right && "right", vars: { share: count / most, colour: isChoice ? colourOf(place) : "" } },
+      {
+        key: text,
+        class: right && "right",
+        vars: { share: count / most, colour: isChoice ? colourOf(place) : "" },
+      },
       isChoice && shape(table, place),
       h("bdi", isChoice ? written(table) : {}, inWords(table, text)),
       right && h("b.trivia-tick", { role: "img", "aria-label": t("trivia.isRight") }, "✓"),
       h("b", count),
-      mayRule && h("button.button", { type: "button", onclick: () => send({ type: "accept", text, right: !right }) }, t(right ? "trivia.reject" : "trivia.accept")),
+      mayRule &&
+        h(
+          "button.button",
+          { type: "button", onclick: () => send({ type: "accept", text, right: !right }) },
+          t(right ? "trivia.reject" : "trivia.accept"),
+        ),
     );
   const size = sizeOf(Math.max(0, ...shown.map(({ text }) => text.length)), 24);
   return [
     !isChoice && h("p.trivia-answer", { class: sizeOf(answer?.length ?? 0, 24), ...written(table) }, answer),
-    h("div.trivia-tally.fills", table.paged(h("ul.trivia-votes", { class: size }, shown.map(row)), view.left_ms ?? undefined)),
+    h(
+      "div.trivia-tally.fills",
+      table.paged(h("ul.trivia-votes", { class: size }, shown.map(row)), view.left_ms ?? undefined),
+    ),
   ];
 }
 
 /** @param {TriviaTable} table */
 export const explanation = (table) =>
-  table.view.explanation && table.h("p.trivia-why", { class: sizeOf(table.view.explanation.length, 150), ...written(table) }, table.view.explanation);
+  table.view.explanation &&
+  table.h(
+    "p.trivia-why",
+    { class: sizeOf(table.view.explanation.length, 150), ...written(table) },
+    table.view.explanation,
+  );
 
 /** @param {TriviaTable} table @param {boolean} isLarge */
 export function leaders(table, isLarge) {
   const { h, t, view } = table;
   const scores = Object.entries(view.scores);
   const mine = standing(table).side;
-  const rows = scores.slice(0, isLarge ? LEADERS_ON_TV : LEADERS_ON_A_PHONE).map(([side, score], at) =>
-    h(
-      "li",
-      { key: side, class: side === mine && "mine", "data-heading": at === 0 },
-      h("span.soft", scores.findIndex(([, other]) => other === score) + 1),
-      teamNumber(side) ? table.team(teamNumber(side)) : table.player(side),
-      h("b", score),
-    ),
-  );
+  const rows = scores
+    .slice(0, isLarge ? LEADERS_ON_TV : LEADERS_ON_A_PHONE)
+    .map(([side, score], at) =>
+      h(
+        "li",
+        { key: side, class: side === mine && "mine", "data-heading": at === 0 },
+        h("span.soft", scores.findIndex(([, other]) => other === score) + 1),
+        teamNumber(side) ? table.team(teamNumber(side)) : table.player(side),
+        h("b", score),
+      ),
+    );
   return h(
     "section.trivia-leaders.fills",
     h("h3", t("trivia.leaders")),
