@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from buzzroom.client.load.switchboard import Switchboard
 
 ROOMS_A_SECOND = 50
-SEATS = {"caper": (3, 6), "showdown": (3, 12), "buzzer": (2, 100)}
+SEATS = {"caper": (3, 6), "showdown": (3, 12), "buzzer": (2, 100), "trivia": (1, 500)}
 LIMITS = ("key_required", "rate_limited", "too_many_connections")
 KEY_HINT = "Pass the server's operator key with --key, or run the server with --testing."
 MISSED_THRESHOLD, CANNOT_RUN = 1, 2
@@ -45,7 +45,7 @@ def load(
         ),
     ] = None,
     game: Annotated[
-        Literal["caper", "showdown", "buzzer"] | None,
+        Literal["caper", "showdown", "buzzer", "trivia"] | None,
         typer.Option(help="The game to play.", show_default="caper"),
     ] = None,
     scenario: Annotated[

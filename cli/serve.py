@@ -49,7 +49,7 @@ def serve(
     if flags.pop("reload", False):
         from buzzroom.cli.reloading import run_reloading
 
-        run_reloading(partial(_serve_as_child, flags))
+        run_reloading(partial(_serve_as_child, flags | {"workbench": True}))
     else:
         _serve(flags)
 
@@ -115,6 +115,8 @@ def _invite(settings: "ServerSettings", port: int) -> None:
     print(f"Buzzroom is at {best}")
     if others:
         print(f"If phones cannot reach that, try {' or '.join(others)}")
+    if settings.workbench:
+        print(f"A TV and phones side by side are at {best.rstrip('/')}/workbench")
     print("Press Ctrl-C to stop.", flush=True)
     threading.Thread(target=_open_browser, args=(settings, port), daemon=True).start()
 

@@ -14,6 +14,7 @@ from buzzroom.engine.games.buzzer.messages import (
     Close,
     Finish,
     Open,
+    Reveal,
     Rule,
     SetScore,
     Undo,
@@ -30,8 +31,10 @@ from buzzroom.engine.games.showdown.messages import (
     Vote,
     Write,
 )
+from buzzroom.engine.games.trivia.messages import Accept, TriviaAdvance, TriviaAnswer, TriviaView
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import (
+    Answered,
     Closing,
     Error,
     GameView,
@@ -75,10 +78,12 @@ from buzzroom.engine.messages.requests import (
 )
 
 __all__ = [
+    "Accept",
     "AddBot",
     "AddPoints",
     "Adjust",
     "Advance",
+    "Answered",
     "Arrange",
     "Bench",
     "BuzzerView",
@@ -118,6 +123,7 @@ __all__ = [
     "Refused",
     "Remove",
     "Rename",
+    "Reveal",
     "RoomView",
     "Rule",
     "ScoredTap",
@@ -129,6 +135,9 @@ __all__ = [
     "Sync",
     "Synced",
     "Tap",
+    "TriviaAdvance",
+    "TriviaAnswer",
+    "TriviaView",
     "Undo",
     "UseDeck",
     "UsePack",

@@ -6,6 +6,7 @@ from pydantic_core import from_json
 from buzzroom.engine.games.buzzer.messages import BuzzerView
 from buzzroom.engine.games.caper.messages import CaperVerdict, CaperView
 from buzzroom.engine.games.showdown.messages import ShowdownView
+from buzzroom.engine.games.trivia.messages import TriviaView
 from buzzroom.engine.messages.base import Message
 from buzzroom.engine.messages.events import ROOM_EVENTS, GameView, Verdict
 
@@ -32,6 +33,7 @@ _BY_GAME: dict[tuple[str, str], type[Message]] = {
     ("game", "caper"): CaperView,
     ("verdict", "caper"): CaperVerdict,
     ("game", "showdown"): ShowdownView,
+    ("game", "trivia"): TriviaView,
 }
 
 

@@ -87,6 +87,8 @@ class ServerSettings(LimitSettings):
     """The path that a proxy serves Buzzroom under, such as `/games`. The proxy may strip it or not."""
     testing: bool = False
     """Lifts the limits on rates and counts, and allows seeds. Never use it on a public server."""
+    workbench: bool = False
+    """Serves `/workbench`, a page with a TV and several phones for a game's author. `--reload` sets it."""
     json_logs: bool = False
     """Logs one JSON object a line."""
     quick_play: bool = False

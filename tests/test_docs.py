@@ -13,6 +13,8 @@ from programs import WINDOWS_PYTHON
 
 import buzzroom.engine
 from buzzroom.server.decks import TEMPLATE, export_deck, read_deck
+from buzzroom.server.packs.export import template
+from buzzroom.server.packs.reading import read_pack
 from support.server import PATIENT_BENCH, program, running_server
 
 ROOT = Path(__file__).parent.parent
@@ -30,6 +32,9 @@ class Trial(NamedTuple):
 
 TRIALS = {
     r"scripts/run deck check .*": Trial("", "A nervous octopus"),
+    r"scripts/run pack check .*": Trial("", "Mercury"),
+    r".*/trivia.py": Trial("--hall 3 --questions 1", "apart_percent"),
+    r".*/packs.py": Trial("--photos 1 --questions 5", "move_ms_meanwhile"),
     r"scripts/run simulate .*": Trial("--games 5", "[Ff]lips"),
     r"scripts/run load .*": Trial("--rooms 2 --seconds 3 --pace instant --max-p99-ms 60000", "p99"),
     r"scripts/run fairness .*": Trial("--races 2 --method friendly --gap 20", "races a cell"),
@@ -83,6 +88,7 @@ def run_as_typed(server, first_run, tmp_path):
         trial = trial_of(command)
         for name in trial.needs:
             program(name)
+        (first_run.clone / "quiz.xlsx").write_bytes(template(b"", "en", "xlsx"))
         (first_run.clone / "party.xlsx").write_bytes(export_deck(TEMPLATE, "xlsx"))
         typed = f"{command} {trial.smaller}".replace("http://127.0.0.1:8000", server.url)
         done = subprocess.run(
@@ -136,6 +142,12 @@ def test_every_code_sample_comes_from_an_example_that_the_tests_run():
     samples = blocks("python") + blocks("toml") + blocks("js")
     assert samples
     assert [sample for sample in samples if not any(sample in file.read_text() for file in files)] == []
+
+
+def test_every_sample_pack_is_read():
+    samples = re.findall(r"```(?:csv|text)\n([^`]*)```", (ROOT / "docs/packs.md").read_text())
+    readings = [read_pack(sample.encode()) for sample in samples]
+    assert [reading.questions[0].answers for reading in readings] == [("Mercury",)] * 3
 
 
 def test_every_sample_deck_is_read():

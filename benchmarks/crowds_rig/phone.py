@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -30,6 +31,8 @@ class Phone:
         """It has been sent the room, on the socket that it has now."""
         self.named_us: int | None = None
         """When it first heard who answers."""
+        self.on_message: Callable[[Json], None] | None = None
+        """Is given each message, and a brief one as the view that it adds up to."""
         self._url, self._join = f"ws{url[4:]}/ws/{code}", join | {"type": "join", "heartbeat": True}
         self._socket: ClientConnection | None = None
         self._samples: list[tuple[int, int]] = []
@@ -106,6 +109,8 @@ class Phone:
         if kind == "brief":
             kind, known = message["of"], {} if message.get("afresh") else self.views[message["of"]]
             message = known | message["set"]
+        if self.on_message:
+            self.on_message(message)
         if kind == "welcome":
             self.id, self._join = message["you"], self._join | {"token": message["token"]}
         elif kind == "synced":

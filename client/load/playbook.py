@@ -13,7 +13,7 @@ from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationErr
 from buzzroom.client.load.scenario import Step
 from buzzroom.engine.parsing import explain
 
-BUILT_IN = {"buzzer": Path(__file__).with_name("buzzer.py")}
+BUILT_IN = {game: Path(__file__).with_name(f"{game}.py") for game in ("buzzer", "trivia")}
 
 
 class Playbook(BaseModel):

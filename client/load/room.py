@@ -19,7 +19,7 @@ from buzzroom.client.refused import Refused
 from buzzroom.client.session import Session
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.messages.base import Message
-from buzzroom.engine.messages.events import Error, GameView, Verdict
+from buzzroom.engine.messages.events import Answered, Error, GameView, Verdict
 from buzzroom.engine.messages.requests import EndGame, Start
 
 ANSWER_WITHIN_S = 10
@@ -58,6 +58,13 @@ class Room:
         A `private` move is one that only its sender sees. Raises `Refused` if the server refuses it.
         """
         await self._table.act(seat, move, until, private)
+
+    async def answer(self, seat: str, move: Mapping[str, object]) -> bool:
+        """Answers the question that everyone is asked, and times it until the server confirms it.
+
+        False if that question was over by the time that the seat was back from a drop.
+        """
+        return await self._table.answer(seat, move)
 
     async def race(
         self, action: str, by: Sequence[str] | None = None, reaction_s: tuple[float, float] = (0.25, 0.9)
@@ -102,6 +109,7 @@ class PlayedTable(Table):
         self._verdicts: Counter[str] = Counter()
         self._settled: dict[str, int] = {}
         """How many verdicts each seat had been sent before its last view."""
+        self._confirmed: set[str] = set()
         self._behind_us = self._overdue_us = 0
 
     @property
@@ -127,6 +135,8 @@ class PlayedTable(Table):
         elif isinstance(event, Verdict):
             self._verdict = event
             self._verdicts[seat] += 1
+        elif isinstance(event, Answered) and event.yours is not None:
+            self._confirmed.add(seat)
         elif event.type == "welcome":
             self._seqs.pop(seat, None)
         elif isinstance(event, Error):
@@ -175,6 +185,20 @@ class PlayedTable(Table):
         session.send(move)
         self.note_sent(seat, name, f"sent_{name}")
         self._behind_us = await self._time(action, has_landed, seat)
+
+    async def answer(self, seat: str, move: Mapping[str, object]) -> bool:
+        await self._wait_for_turn([seat])
+        session, name = self.seats[seat], str(move.get("type"))
+        if not getattr(session.game, "live", False):
+            return False
+        action = _Action("action", name, now_us() - self._overdue_us)
+        self._overdue_us = 0
+        self._confirmed.discard(seat)
+        reaction_us = now_us() - session.revealed_us if session.revealed_us else None
+        session.send({"flip": session.flip, "reaction_us": reaction_us, **move})
+        self.note_sent(seat, name, f"sent_{name}")
+        self._behind_us = await self._time(action, lambda: seat in self._confirmed, seat)
+        return True
 
     async def race(self, action: str, by: Sequence[str], reaction_s: tuple[float, float]) -> Verdict:
         if not by:

@@ -28,6 +28,13 @@ async def home(request: Request, node: ThisNode, addresses: Addresses, room: str
     return _with_policy(request, _answer_with(request, asset_of(index.media_type, body)))
 
 
+@router.get("/workbench", include_in_schema=False)
+async def workbench(request: Request, node: ThisNode) -> Response:
+    if not node.settings.workbench:
+        raise Refusal("not_found", "The workbench is served by `buzzroom serve --reload`.")
+    return await page(request, "workbench/index.html")
+
+
 async def page(request: Request, path: str) -> Response:
     return _with_policy(request, await static(request, path))
 
@@ -36,10 +43,11 @@ def _with_policy(request: Request, response: Response) -> Response:
     host, _ = host_of(request)
     # Older Safari does not count a WebSocket as 'self'. A policy cannot name an IPv6 address.
     sockets = "" if host.startswith("[") or "_" in host else f" ws://{host} wss://{host}"
+    framers = "'self'" if request.app.state.node.settings.workbench else "'none'"
     response.headers["Content-Security-Policy"] = (
         f"default-src 'self'; connect-src 'self'{sockets}; img-src 'self' data: blob:; "
         "media-src 'self' data: blob:; object-src 'none'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        f"base-uri 'none'; form-action 'self'; frame-ancestors {framers}"
     )
     return response
 

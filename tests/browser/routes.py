@@ -134,7 +134,7 @@ async def written_question(walk: Walk) -> None:
 async def trivia(walk: Walk) -> None:
     tv, host, player = walk.tv, walk.host, walk.pages.get("player")
     for number, kind in enumerate(("choice", "typed", "number"), 1):
-        await walk.look(kind, f".trivia-body.{kind}")
+        await walk.look(kind, f"[data-kind={kind}]")
         if number == 1:
             await pause(walk)
         for n, extra in enumerate(walk.extras):

@@ -40,7 +40,7 @@ def test_every_error_code_has_a_sentence_of_the_clients_own() -> None:
     codes |= {
         code
         for path in server
-        for code in re.findall(r'(?:Refusal|over_limit)\(\s*"(\w+)"', path.read_text("utf-8"))
+        for code in re.findall(r'(?:Refusal|over_limit|refused)\(\s*"(\w+)"', path.read_text("utf-8"))
     }
     codes |= {code for source in SOURCES.values() for code in re.findall(r'\bcode: "(\w+)"', source)}
     assert {"no_such_room", "game_fault", "bad_deck", "bad_key", "rate_limited"} <= codes

@@ -80,6 +80,14 @@ def test_it_plays_buzzer_from_a_big_screen(virtual_time, said, flags):
     assert "at_us" in [message for message in said if message["type"] == "tap"][-1]
 
 
+@pytest.mark.parametrize("flags", [("--pace", "instant", "--seconds", 1), ("--seconds", 25, "--drop", 1)])
+def test_it_plays_trivia_and_checks_every_mark(virtual_time, flags):
+    virtual_time.slow_down(4)
+    report = report_of(virtual_time, "--game", "trivia", "--rooms", 1, "--players", 4, *flags)
+    assert report["error_examples"] == {}
+    assert report["moves"]["answer"]["count"] >= 4 and report["counts"]["sent_advance"] > 0
+
+
 @pytest.mark.parametrize(
     ("line", "kind", "example"),
     [

@@ -1,6 +1,9 @@
 // What this browser remembers. Where storage is forbidden or full, it lasts as long as the page.
 
-const PREFIX = "buzzroom:";
+/** On the workbench each frame is a device of its own, although all share one browser. @param {string} frame */
+export const prefixOf = (frame) => `buzzroom:${frame && `${frame}:`}`;
+
+const PREFIX = prefixOf(typeof window === "object" && window !== window.top ? window.name : "");
 
 export class LocalStore {
   /** @param {() => Storage} open A function, since even reading `localStorage` can throw. */

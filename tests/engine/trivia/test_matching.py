@@ -1,10 +1,15 @@
 """Which typed answers are right, and how numbers are read."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from buzzroom.engine import read_number
 from buzzroom.engine.games.trivia.matching import is_match
 
+# The web client is tested with these too.
+NUMBERS = Path(__file__).with_name("numbers.json")
 RIGHT = [
     *(
         ("the Beatles", "Beatles"),
@@ -91,19 +96,6 @@ def test_a_fair_quizmaster_does_not_accept(given, answer):
     assert not is_match(given, [answer])
 
 
-@pytest.mark.parametrize(
-    ("text", "english", "german"),
-    [
-        *(("1.000", 1, 1000), ("1,000", 1000, 1), ("1 000", 1000, 1000), ("1\u202f000,5", 1000.5, 1000.5)),
-        *(
-            ("1,234.5", 1234.5, 1234.5),
-            ("1.234,5", 1234.5, 1234.5),
-            ("1.000.000", 1e6, 1e6),
-            ("2,5", 2.5, 2.5),
-        ),
-        *(("0.125", 0.125, 0.125), ("−3", -3, -3), (".5", 0.5, 0.5), ("1234.567", 1234.567, 1234.567)),
-        *((text, None, None) for text in ("", "-", "1e9", "nan", "1,2,3", "12 kg", "9" * 40)),
-    ],
-)
+@pytest.mark.parametrize(("text", "english", "german"), json.loads(NUMBERS.read_text()))
 def test_a_number_is_read_as_its_language_writes_it(text, english, german):
     assert [read_number(text, language) for language in ("en", "de", "es")] == [english, german, german]

@@ -7,6 +7,7 @@ from openpyxl import load_workbook
 
 from buzzroom.server.routes import uploads
 from support.media import photo, tone
+from support.server import running_server
 from support.sockets import bearer, request, table
 from support.workbooks import zipped
 
@@ -98,3 +99,26 @@ async def test_a_full_room_drops_the_uploads_that_it_does_not_use_and_all_go_wit
         assert [await status(each) for each in (used, f"{used}-small", spare, latest)] == [200, 200, 404, 200]
         await node.store.delete(host.code)
         assert (await status(used), await node.store.upload_sizes(host.code)) == (404, {})
+
+
+async def test_a_killed_server_keeps_each_confirmed_answer_and_the_rest_of_the_pack():
+    sheet = "Question,Answer,Seconds\nSky?,blue,600\nGrass?,green,600"
+    with running_server() as server:
+        async with table(server.url, game="trivia", players=2, start=False) as (host, guest):
+            await host.say("use_pack", pack=(await upload(server.url, host, sheet)).json()["id"])
+            await host.say("start")
+            await host.hear("game")
+            await host.say("answer", flip=1, text="red")
+            await host.hear("answered", lambda answered: "yours" in answered)
+            server.kill()
+            server.start()
+            await guest.resume()
+            await host.resume()
+            assert (await host.hear("answered"))["yours"]["text"] == "red"
+            await host.say("answer", flip=1, text="blue")
+            assert (await host.hear("error"))["code"] == "wrong_step"
+            await guest.say("answer", flip=1, text="blue")
+            marks = (await host.hear("game", lambda view: view["solution"]))["marks"]
+            await host.say("advance")
+            assert (marks[host.id], marks[guest.id] > 500) == (None, True)
+            assert (await host.hear("game"))["question"]["text"] == "Grass?"

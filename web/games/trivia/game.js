@@ -53,7 +53,7 @@ function asking(table, question) {
   return [
     table.h(
       "div.trivia-body",
-      { class: question.kind },
+      { "data-kind": question.kind },
       prompt(table, question),
       question.kind === "choice" ? options(table, question) : typing(table, question),
     ),

@@ -86,7 +86,12 @@ export function votes(table, question) {
     );
   const size = sizeOf(Math.max(0, ...shown.map(({ text }) => text.length)), 24);
   return [
-    !isChoice && h("p.trivia-answer", { class: sizeOf(answer?.length ?? 0, 24), ...written(table) }, answer),
+    !isChoice &&
+      h(
+        "p.trivia-answer",
+        { class: sizeOf(answer?.length ?? 0, 24), ...written(table) },
+        inWords(table, answer ?? ""),
+      ),
     h(
       "div.trivia-tally.fills",
       table.paged(h("ul.trivia-votes", { class: size }, shown.map(row)), view.left_ms ?? undefined),
