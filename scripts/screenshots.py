@@ -12,6 +12,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from browser.moves import challenge_in, flip, play_step, start  # noqa: E402
 from browser.party import PHONE, TV, Guest, Party, open_chromium, open_party, until  # noqa: E402
 
+from buzzroom.server.packs.builtin import builtin_pack  # noqa: E402
 from support.server import running_server  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
@@ -107,9 +108,34 @@ async def buzzer(party: Party) -> None:
     await compose(party, "buzzer", [await photograph(guest) for guest in (tv, host, phone)])
 
 
+async def trivia(party: Party) -> None:
+    tv = await party.host("trivia", TV, pace="instant", categories=["nature"], difficulty="medium")
+    await tv.page.keyboard.press("Shift")
+    phones = [await party.join(name, PHONE) for name in ("Ana", "Grandma")]
+    extras = [await party.extra(name) for name in ("Kofi", "Yuki", "Mateo", "Priya", "Lars", "Noor")]
+    await start(tv, *phones)
+    for asked in range(1, 10):
+        await until(lambda asked=asked: tv.view["flip"] == asked)  # type: ignore[misc]
+        question = next(
+            each for each in builtin_pack("en").questions if each.text == tv.view["question"]["text"]
+        )
+        right = question.options.index(question.answers[0]) if question.options else 0
+        await phones[1].sees(".trivia.question")
+        choosing = await photograph(phones[1])
+        for place, seat in enumerate([phones[0], *extras, phones[1]]):
+            await asyncio.sleep(0.15)
+            choice = right if (place + asked) % 3 or not place else (right + place) % 4
+            await seat.send({"type": "answer", "flip": asked, "choice": choice, "text": question.answers[0]})
+        await phones[0].sees(".trivia-verdict")
+        if asked > 2 and question.options:
+            break
+        await tv.press("Next question")
+    await compose(party, "trivia", [await photograph(tv), choosing, await photograph(phones[0])])
+
+
 async def main(port: int) -> None:
     async with open_chromium() as browser:
-        for scene in (caper, showdown, buzzer):
+        for scene in (caper, showdown, buzzer, trivia):
             async with open_party(browser, port) as party:
                 await scene(party)
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from io import BytesIO
+from itertools import product
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -14,6 +15,8 @@ from buzzroom.server.files.remarks import Formatted
 
 _FORMULA_TAG = re.compile(rb"<(?:\w{1,9}:)?f[ >]")
 _STRICT = b"http://purl.oclc.org/ooxml/"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_LINE = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -30,7 +33,7 @@ def looks_of(archive: bytes) -> dict[str, Look]:
     with ZipFile(BytesIO(archive)) as parts:
         if "content.xml" in parts.namelist():
             tables = fromstring(parts.read("content.xml")).iter(f"{_TABLE}table")
-            return {table.get(f"{_TABLE}name", ""): Look(_hidden_in_ods(table), {}, {}) for table in tables}
+            return {table.get(f"{_TABLE}name", ""): _look_of_ods(table) for table in tables}
         if "xl/workbook.xml" not in parts.namelist() or _STRICT in parts.read("xl/workbook.xml"):
             return {}
     # openpyxl warns about styles and other things that we never use.
@@ -63,12 +66,20 @@ def _look(sheet: Any, formulas: Any) -> Look:
     return look
 
 
-def _hidden_in_ods(table: Any) -> set[int]:
-    hidden, number = set[int](), 1
+def _look_of_ods(table: Any) -> Look:
+    """Its cells hold their text as it shows."""
+    look, number = Look(set(), {}, {}), 0
     for row in table.iter(f"{_TABLE}table-row"):
-        count = int(row.get(f"{_TABLE}number-rows-repeated", 1))
-        if row.get(f"{_TABLE}visibility") in ("collapse", "filter") and "".join(row.itertext()).strip():
-            check_extent(number + count, 0)
-            hidden.update(range(number, number + count))
-        number += count
-    return hidden
+        rows, column = range(number, number := number + int(row.get(f"{_TABLE}number-rows-repeated", 1))), 0
+        for cell in row:
+            columns = range(column, column := column + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
+            if not (shown := "".join(text for line in cell.findall(_LINE) for text in line.itertext())):
+                continue
+            check_extent(number, number * column)
+            if row.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+                look.hidden_rows.update(each + 1 for each in rows)
+            elif cell.get(f"{_OFFICE}value-type") != "string" and not re.fullmatch(
+                r"-?(0|[1-9]\d*)([.,]\d+)?", shown
+            ):
+                look.texts.update(dict.fromkeys(product(rows, columns), shown))
+    return look

@@ -49,6 +49,8 @@ def _sniff(text: str, is_known: Callable[[str], object]) -> str:
         for line in lines[:HEADER_SEARCH_ROWS]
     ]
     sample = [line for line, count in zip(lines, known, strict=False) if count == max(known)]
+    # Under no header, the first line may be a title.
+    sample = sample[1:] if len(sample) > 2 and not max(known) else sample
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
     try:

@@ -39,12 +39,17 @@ def workbook_sheets(data: bytes, notes: Notes) -> list[Sheet]:
 
 
 def _sheet(source: Any, look: Look | None, notes: Notes) -> Sheet:
+    is_look_known = look is not None
     look, at = look or Look(set(), {}, {}), partial(Remark, "sheet_row", sheet=excerpt(source.name))
     height, width = (last + 1 for last in source.end or (0, 0))
     check_extent(height, height * width)
     values = source.to_python(skip_empty_area=False)
     cells = {(r, c): _text(v) for r, row in enumerate(values) for c, v in enumerate(row) if v != ""}
     cells |= look.texts
+    for place, text in () if is_look_known else list(cells.items()):
+        # It may well show as a percentage.
+        if isinstance(text, Number) and text.startswith("0."):
+            cells[place] = Formatted(text)
     # A merged cell, such as a round's name, belongs to every row that it spans.
     for (top, left), (bottom, _) in source.merged_cell_ranges or ():
         for place in product(range(top + 1, min(bottom + 1, height)), [left]):

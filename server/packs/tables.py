@@ -9,8 +9,10 @@ from buzzroom.engine.pack import MAX_ROUND_LENGTH
 from buzzroom.server.files.remarks import Notes, excerpt
 from buzzroom.server.files.sheet import Roles, Row, Sheet
 from buzzroom.server.packs.draft import Draft
-from buzzroom.server.packs.vocabulary import roles_in
+from buzzroom.server.packs.vocabulary import role_of, roles_in
 
+# A longer text with no answer is more likely a question that lacks one.
+_MOST_WORDS_IN_A_HEADING = 4
 _COUNTING = re.compile(r"[QFP#]?\s*\d{1,5}[.):]?", re.IGNORECASE)
 
 
@@ -65,7 +67,8 @@ def _is_mostly_known(layout: Layout) -> bool:
 
 
 def _is_heading(text: str) -> bool:
-    return 0 < len(text) <= MAX_ROUND_LENGTH and "?" not in text and not text.startswith("#")
+    is_short = len(text.split()) <= _MOST_WORDS_IN_A_HEADING or role_of(text.split()[0]) == "round"
+    return 0 < len(text) <= MAX_ROUND_LENGTH and is_short and "?" not in text and not text.startswith("#")
 
 
 def _counting_columns(top: list[Row], header: Row | None) -> list[int]:

@@ -14,6 +14,7 @@ _HEADERS = {
     "question": r"questions?(?: text)?|q|fragen?(?:text)?|preguntas?|enunciado|prompt|text|texto|term|front",
     "place": rf"{_RIGHT} {_OPTION} (?:letters?|buchstaben?)|letras? {_RIGHT}",
     "answer": rf"(?:{_RIGHT} )?{_ANSWER}(?: {_RIGHT})?|{_RIGHT}(?: {_OPTION})?|{_OPTION} {_RIGHT}|"
+    rf"(?:alternative|other|accepted|weitere|otras) {_ANSWER}|also accept|"
     r"ans|solutions?|lo(?:e)?sung(?:en)?|solucion|key|definition|back",
     "wrong": rf"(?:{_WRONG}(?: {_ANSWER}| {_OPTION})?|(?:{_ANSWER}|{_OPTION}) {_WRONG})(?: {_NTH})?",
     "option": rf"(?:{_ANSWER}|{_OPTION}) {_NTH}|{_OPTION}",

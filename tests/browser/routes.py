@@ -137,13 +137,13 @@ async def trivia(walk: Walk) -> None:
         await walk.look(kind, f"[data-kind={kind}]")
         if number == 1:
             await pause(walk)
+        if player and kind == "choice":
+            await player.page.locator(".trivia-option").nth(1).click()
+            await walk.look("answered", ".trivia-receipt.stored", "player")
         for n, extra in enumerate(walk.extras):
             typed = f"{n} {CASE}"[:120] if walk.is_full else "Mariza"
             given = {"choice": {"choice": n % 4}, "typed": {"text": typed}, "number": {"text": f"{n}999"}}
             await extra.send({"type": "answer", "flip": number, **given[kind]})
-        if player and kind == "choice":
-            await player.page.locator(".trivia-option").nth(1).click()
-            await walk.look("answered", ".trivia-receipt.stored", "player")
         await until(lambda: tv.last("answered").get("count", 0) >= len(walk.extras) or not tv.view["live"])
         if tv.view["live"]:
             await host.send({"type": "advance"})

@@ -10,6 +10,7 @@ test("a hundred players and fifty teams each have a tune of their own", () => {
 
 test("in a CSV file, names stay text and scores stay numbers", () => {
   const names = ["=1+1", "+A1", "-A1", "@A1", " =A1", "007", "1/2"];
-  assert.equal(csv([names]), `\ufeff${names.map((name) => `"'${name}"`).join(",")}\r\n`);
-  assert.equal(csv([['Jo "2", Ñ', -3, null]]), '\ufeff"Jo ""2"", Ñ",-3,\r\n');
+  assert.equal(csv([names], "en"), `\ufeff${names.map((name) => `"'${name}"`).join(",")}\r\n`);
+  assert.equal(csv([['Jo "2", Ñ', -3, null]], "en"), '\ufeff"Jo ""2"", Ñ",-3,\r\n');
+  assert.equal(csv([["Jo", 5]], "de"), '\ufeff"Jo";5\r\n');
 });

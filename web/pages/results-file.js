@@ -13,13 +13,15 @@ export async function saveResult(state, number) {
   const { t } = state;
   const { game, players } = await fetchResult(state, number);
   const hasRaces = players.some(({ record }) => record);
-  // The name comes first. Where a spreadsheet splits at semicolons, only the first cell's quotes hold.
+  // The name comes first. Where a spreadsheet expects the other separator, only the first cell's quotes hold.
   const titles = ["seats.name", "team.theirs", "results.place", "results.score", "results.remark"];
   if (hasRaces) titles.push("results.won", "results.fouls", "results.best", "results.median");
   const rows = players.map(({ name, team, place, score, left, barred, record }) => [
     ...[name, team, place, score, left ? t("results.left") : barred ? t("results.away") : null],
     ...(hasRaces ? [record?.won, record?.fouls, ms(record?.best_us), ms(record?.median_us)] : []),
   ]);
-  const file = new Blob([csv([titles.map((key) => t(key)), ...rows])], { type: "text/csv" });
+  const file = new Blob([csv([titles.map((key) => t(key)), ...rows], state.words.language)], {
+    type: "text/csv",
+  });
   saveFile(file, `buzzroom-${game}-${number}.csv`);
 }

@@ -9,5 +9,7 @@ function cell(value) {
   return `"${NOT_TEXT.test(value) ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }
 
-/** @param {(string | number | null | undefined)[][]} rows */
-export const csv = (rows) => `\ufeff${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+/** Where the comma is the decimal mark, Excel splits at semicolons.
+ * @param {(string | number | null | undefined)[][]} rows @param {string} language */
+export const csv = (rows, language) =>
+  `\ufeff${rows.map((row) => `${row.map(cell).join(language === "en" ? "," : ";")}\r\n`).join("")}`;

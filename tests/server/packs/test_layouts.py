@@ -185,6 +185,7 @@ TYPED = {
     "one line": lambda pairs: "\n".join(
         f"Q{n}. {q} Answer: {a}" for n, (q, a) in enumerate(pairs, 1)
     ).encode(),
+    "titled flashcards": lambda pairs: b"Pub quiz, March\n" + delimited("\t")([*pairs, *pairs]),
     "q and a": lambda pairs: delimited(";")([("q", "a"), *pairs]),
     "no header": lambda pairs: saved(
         workbook(Quiz=[["Our quiz"], *([n, *pair] for n, pair in enumerate(pairs, 1))])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from buzzroom.server.files.remarks import FileError
 from buzzroom.server.packs.reading import read_pack
-from support.workbooks import saved, workbook
+from support.workbooks import edited, ods, saved, workbook
 
 OPTIONS = "Question,Option 1,Option 2,Option 3,Correct"
 
@@ -58,6 +58,13 @@ def test_what_a_spreadsheet_made_of_a_list_or_a_fraction_is_undone_or_noted():
         'row 3: skipped "Ends?"' in reading.notes[0],
         "number or date differently" in reading.notes[1],
     ] == [True, True]
+
+
+def test_an_ods_number_is_read_as_it_shows():
+    sheet = ods([["Question", "Answer"], ["Half?", "50%"], ["Name the capital of France", ""]])
+    as_number = b'"percentage" office:value="0.5"><text:p>50%'
+    reading = read_pack(edited(sheet, b'"string"><text:p>50%', as_number))
+    assert (answers(reading), "has no answer" in reading.notes[0]) == ([("50%",)], True)
 
 
 def test_zero_a_code_a_year_and_true_are_answers():
