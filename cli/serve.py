@@ -17,6 +17,13 @@ from buzzroom.cli.failure import fail
 
 if TYPE_CHECKING:
     from buzzroom.server.settings import ServerSettings
+    from buzzroom.server.sharing.share import Share
+
+INSTALL_CLOUDFLARED = (
+    "Install it with `brew install cloudflared`, with `winget install Cloudflare.cloudflared`, or from "
+    "Cloudflare's downloads. Or name another tunnel in BUZZROOM_SHARE_COMMAND."
+)
+QUICK_TUNNELS = "Cloudflare offers this for testing and development only, with no promise of uptime."
 
 
 def serve(
@@ -36,6 +43,9 @@ def serve(
     ] = None,
     public_url: Annotated[str | None, typer.Option(help="The address that guests use.")] = None,
     root_path: Annotated[str | None, typer.Option(help="The path that a proxy serves this under.")] = None,
+    share: Annotated[
+        bool, typer.Option("--share", help="Also serve through a tunnel, for friends who are elsewhere.")
+    ] = False,
     testing: Annotated[
         bool, typer.Option("--testing", help="Lift rate and count limits; allow seeds.")
     ] = False,
@@ -77,19 +87,21 @@ def _serve(flags: dict[str, Any]) -> None:
     configure_logs(settings.json_logs)
     try:
         with suppress(KeyboardInterrupt):
-            serving.serve(settings, lambda port: _invite(settings, port))
+            serving.serve(settings, lambda port: _invite(settings, port), partial(_tell_of_share, settings))
     except AlreadyServing as running:
         theirs = running.place.model_dump()
         asked_for = settings.model_fields_set - ({"port"} if settings.any_port else set())
         if any(getattr(settings, name) != theirs[name] for name in asked_for & theirs.keys()):
             fail(str(running))
         _show_running(settings.model_copy(update=theirs))
+        if settings.share:
+            print('To share it, choose "A friend from afar" in a room\'s invitation, on this computer.')
     except CannotServe as error:
         fail(str(error))
 
 
 def _show_running(settings: "ServerSettings") -> None:
-    from buzzroom.server.routes.addresses import listening_addresses
+    from buzzroom.server.addresses import listening_addresses
 
     print(f"Buzzroom is already running, at {listening_addresses(settings, settings.port)[0]}", flush=True)
     _open_browser(settings, settings.port)
@@ -98,7 +110,7 @@ def _show_running(settings: "ServerSettings") -> None:
 def _invite(settings: "ServerSettings", port: int) -> None:
     import segno
 
-    from buzzroom.server.routes.addresses import listening_addresses
+    from buzzroom.server.addresses import listening_addresses
 
     best, *others = listening_addresses(settings, port)
     if settings.json_logs:
@@ -121,8 +133,26 @@ def _invite(settings: "ServerSettings", port: int) -> None:
     threading.Thread(target=_open_browser, args=(settings, port), daemon=True).start()
 
 
+def _tell_of_share(settings: "ServerSettings", share: "Share") -> None:
+    from buzzroom.server.addresses import is_on_home_network
+
+    is_default, program = not settings.share_command, share.program
+    who = "On its own network, friends" if is_on_home_network(share.link or "") else "Friends from afar"
+    news = {
+        "missing": f"There is no tunnel: {program} is not installed. {INSTALL_CLOUDFLARED * is_default}",
+        "opening": f"Opening a tunnel with {program}. {QUICK_TUNNELS * is_default}",
+        "open": f"{who} can join at {share.link}",
+        "broken": "The tunnel has stopped answering. Its link is withdrawn until it answers again.",
+        "ended": f"The tunnel has ended. Guests at home play on. Its last line was: {share.detail or 'none'}",
+    }[share.status].strip()
+    if settings.json_logs:
+        logging.getLogger(__name__).info("%s", news)
+    else:
+        print(news.encode("ascii", "replace").decode(), flush=True)
+
+
 def _open_browser(settings: "ServerSettings", port: int) -> None:
-    from buzzroom.server.routes.addresses import own_address
+    from buzzroom.server.addresses import own_address
 
     if _has_browser() and not settings.testing:
         webbrowser.open(own_address(settings, port))

@@ -118,6 +118,17 @@ GROUPS = (
         (Need("caddy", "caddy", "caddy"), Need("docker-compose", "docker-compose")),
         is_everyday=False,
     ),
+    Group(
+        "Sharing through a tunnel",
+        (
+            # Debian's package would also start a server of its own.
+            Need("sshd", conda="openssh", otherwise="put sshd on PATH"),
+            Need("ssh", "openssh-client", "openssh"),
+            Need("ssh-keygen", "openssh-client", "openssh"),
+            Need("caddy", "caddy", "caddy"),
+        ),
+        is_everyday=False,
+    ),
     Group("The alert rules and the dashboard", (Need("promtool", "prometheus"),)),
     Group("The load tester's CI job", (Need("curl", "curl", "curl"),), is_everyday=False),
     Group("The JavaScript bot", (Need("node", "nodejs", "nodejs"),)),
@@ -143,7 +154,7 @@ def search_path() -> str:
 def install_programs(groups: Sequence[Group]) -> None:
     """Installs what this user can. What is still missing afterwards is the caller's to report."""
     _install_from_debian([package for need in _missing(groups) for package in need.debian.split()])
-    for package in [need.conda for need in _missing(groups) if need.conda]:
+    for package in dict.fromkeys(need.conda for need in _missing(groups) if need.conda):
         install_from_conda(CONDA / package, package)
     if WINDOWS in groups and [need.program for need in WINDOWS.missing] == [str(WINDOWS_PYTHON)]:
         install_from_conda(WINDOWS_PYTHON.parent, "--platform", "win-64", f"python={WINDOWS_VERSION}")

@@ -15,18 +15,19 @@ from buzzroom.engine.parsing import explain
 from buzzroom.process.version import version
 from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
-from buzzroom.server.routes import admin, decks, operations, packs, pages, reports, results, rooms, socket
+from buzzroom.server.routes import admin, decks, operations, packs, pages, reports, results, rooms, share, socket
 from buzzroom.server.routes.answers import REFUSALS
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.metering import Metering
 from buzzroom.server.routes.schema import protocol_schema
+from buzzroom.server.sharing.share import Share
 from buzzroom.server.stores import StoreError
 
 log = logging.getLogger(__name__)
 
 _STATUSES = {
     **dict.fromkeys(("bad_token", "key_required"), 401),
-    **dict.fromkeys(("not_host", "bad_origin", "banned"), 403),
+    **dict.fromkeys(("not_host", "bad_origin", "banned", "not_the_laptop"), 403),
     **dict.fromkeys(("no_such_room", "no_such_replay", "no_such_result", "not_found"), 404),
     **dict.fromkeys(("unreadable_room", "last_node"), 409),
     "request_timeout": 408,
@@ -42,7 +43,7 @@ _DEFAULT_HEADERS = {
 }
 
 
-def create_app(node: Node, console: Console) -> FastAPI:
+def create_app(node: Node, console: Console, sharing: Share) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another origin.
     app = FastAPI(
         title="Buzzroom",
@@ -52,10 +53,10 @@ def create_app(node: Node, console: Console) -> FastAPI:
         redoc_url=None,
         responses=REFUSALS,
     )
-    app.state.node, app.state.console = node, console
+    app.state.node, app.state.console, app.state.share = node, console, sharing
     app.state.assets = load_assets(node.config.games)
     app.state.schema = json.dumps(protocol_schema(node.config.games)).encode()
-    for routes in (socket, rooms, decks, packs, results, reports, pages, operations):
+    for routes in (socket, rooms, decks, packs, results, reports, share, pages, operations):
         app.include_router(routes.router)
     if node.settings.admin_key:
         app.include_router(admin.router)

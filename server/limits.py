@@ -25,6 +25,8 @@ DAY = 24 * HOUR
 # A socket may save up this long's worth of messages, since a bad link delivers them in a clump.
 MESSAGE_BURST_S = 5
 DECKS_AT_ONCE = 2
+# The address of all who come through a tunnel that cannot be believed about who they are.
+THROUGH_TUNNEL = "tunnel"
 # A try is charged until it proves right, so tries under way may hold only a small part of the allowance.
 GUESS_SHARE_AT_ONCE = 0.1
 

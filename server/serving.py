@@ -24,6 +24,8 @@ from buzzroom.server.node import Node
 from buzzroom.server.packs.builtin import builtin_pack
 from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
+from buzzroom.server.sharing import entrance
+from buzzroom.server.sharing.share import Share, can_share
 from buzzroom.server.sockets.http import HttpUntilUpgrade, UnfinishedRequests
 from buzzroom.server.sockets.protocol import DirectSocket
 from buzzroom.server.stores import Store, StoreError
@@ -34,13 +36,15 @@ QUIET_CONNECTIONS = 200
 
 
 class Server(uvicorn.Server):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, share: Share | None = None) -> None:
         settings = node.settings
+        self._share = share = share or Share(settings, None, lambda _: None)
         self._console = Console(node)
-        self.app = create_app(node, self._console)
+        self.app = create_app(node, self._console, share)
+        unfinished = UnfinishedRequests(settings, node.limits, share.port)
         config = uvicorn.Config(
-            node.proxies.around(self.app),
-            http=cast(Any, partial(HttpUntilUpgrade, UnfinishedRequests(settings, node.limits), node.work)),
+            entrance.beside(node.proxies.around(self.app), self.app, share, settings.root_path),
+            http=cast(Any, partial(HttpUntilUpgrade, unfinished, node.work)),
             ws=DirectSocket,
             ws_max_size=settings.max_message_bytes,
             # Compression costs 50 KiB a connection, and links keep their own, quicker heartbeat.
@@ -58,7 +62,12 @@ class Server(uvicorn.Server):
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         async with self._console.running():
-            await super().serve(sockets)
+            if self._node.settings.share:
+                self._share.start()
+            try:
+                await super().serve(sockets)
+            finally:
+                await self._share.stop()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, does not raise the signal again: a stop that was asked for is a clean exit."""
@@ -80,8 +89,15 @@ def build_node(settings: ServerSettings, clock: Clock) -> Node:
     return Node(settings, store, room_config, clock)
 
 
-def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
-    """Calls `on_ready` with the port once guests can connect. Raises `CannotServe`."""
+def serve(
+    settings: ServerSettings,
+    on_ready: Callable[[int], None],
+    on_share: Callable[[Share], None] = lambda _: None,
+) -> None:
+    """Calls `on_ready` with the port once guests can connect, and `on_share` when the tunnel changes.
+
+    Raises `CannotServe`.
+    """
     raise_file_limit()
     with ExitStack() as stack:
         folder = None if settings.redis else DataFolder(settings.data)
@@ -90,7 +106,8 @@ def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
         listener = (listen_near if settings.any_port else listen)(settings.host, settings.port)
         port = stack.enter_context(listener).getsockname()[1]
         node = build_node(settings, Clock())
-        server = Server(node)
+        spare = stack.enter_context(listen("127.0.0.1", 0)) if can_share(settings) else None
+        server = Server(node, Share(settings, spare.getsockname()[1] if spare else None, on_share))
         # It is built on first use, which would hold up every room.
         server.app.openapi()
 
@@ -102,7 +119,7 @@ def serve(settings: ServerSettings, on_ready: Callable[[int], None]) -> None:
                 if folder:
                     folder.note(Place.model_validate(settings.model_dump() | {"port": port}))
                 on_ready(port)
-                await server.serve([listener])
+                await server.serve([listener, spare] if spare else [listener])
 
         try:
             event_loop.run(run())

@@ -4,6 +4,8 @@ The manual's tables are made from the fields' docstrings, by `scripts/reference.
 """
 
 import os
+import shlex
+import sys
 from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
@@ -94,6 +96,14 @@ class ServerSettings(LimitSettings):
     quick_play: bool = False
     """Lets strangers play Caper together at public tables."""
 
+    share: bool = False
+    """Starts a tunnel at once, for [a friend from afar](playing-online.md#a-friend-from-afar)."""
+    share_command: str | None = None
+    """The tunnel program and its arguments, with `{port}` for the port on 127.0.0.1 that it must lead to. No
+    shell reads it. The default is a quick tunnel of `cloudflared`."""
+    share_url: str | None = None
+    """The tunnel's public address. The default is the one that its program prints."""
+
     trusted_proxies: str = ""
     """The addresses or networks, with commas between them, whose `X-Forwarded-For` and
     `X-Forwarded-Proto` are believed. `*` believes everyone, so use it only where nothing but the proxy can
@@ -171,12 +181,19 @@ class ServerSettings(LimitSettings):
     def _one_leading_slash(cls, path: str) -> str:
         return f"/{path.strip('/')}".rstrip("/")
 
-    @field_validator("public_url")
+    @field_validator("public_url", "share_url")
     @classmethod
     def _is_web_address(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("give a whole address, such as https://party.example.org")
         return url and url.rstrip("/")
+
+    @field_validator("share_command")
+    @classmethod
+    def _leads_to_its_own_port(cls, command: str | None) -> str | None:
+        if command and not any("{port}" in word for word in command_words(command)[1:]):
+            raise ValueError("say where it leads with {port}, as in ssh -R 80:127.0.0.1:{port} example.org")
+        return command
 
     @field_validator("terms_url", "privacy_url")
     @classmethod
@@ -199,6 +216,11 @@ class ServerSettings(LimitSettings):
         if url:
             read_redis_address(url)
         return url
+
+
+def command_words(command: str) -> list[str]:
+    """On Windows a backslash is part of a path."""
+    return shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
 
 
 def comma_list(setting: str) -> list[str]:

@@ -54,6 +54,7 @@ RUN_ELSEWHERE = {
     r"scripts/run( serve --testing &)?": "test_installing.py",
     r".* quickdraw|scripts/run serve --reload": "cli/test_new_game.py",
     r"scripts/run (admin|backup) .*": "cli/test_admin.py",
+    r"scripts/run serve --share": "server/test_sharing.py",
     r"scripts/run restore .*": "cli/test_restore.py",
     r".*/failovers.py (sentinel|cluster) --kills 50": "server/test_spare_copy.py",
     r"(DOMAIN=\S+ )?docker compose up.*": "test_deployment.py, without Docker",

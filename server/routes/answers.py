@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from buzzroom.engine.messages.events import CupGame, Error, Phase
+from buzzroom.server.sharing.share import Status
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Error, "description": "Refused. Nothing changed."},
@@ -34,6 +35,15 @@ class GameInfo(Answer):
     quick_play: bool
 
 
+class ShareInfo(Answer):
+    status: Status = Field(description="`broken` may mend by itself. After `ended`, start it again.")
+    address: str | None = Field(description="The base URL for guests from afar, while it is `open`.")
+    local: bool = Field(description="Even that address is on a private network.")
+    may_switch: bool = Field(description="The request came from the computer that runs the server.")
+    program: str | None = Field(description="With `may_switch`: the tunnel program's name.")
+    detail: str = Field(description="With `may_switch`: its last line, if it has ended.")
+
+
 class ServerInfo(Answer):
     games: list[GameInfo]
     addresses: list[str] = Field(description="Base URLs for guests, best first.")
@@ -43,6 +53,8 @@ class ServerInfo(Answer):
     privacy_url: str | None
     local: bool = Field(description="The addresses are on a home network.")
     by_name: str | None = Field(description="The `.local` address, on a home network.")
+    share: ShareInfo | None = Field(description="The tunnel for guests from afar, if this server offers one.")
+    afar: bool = Field(description="This request came through that tunnel, so it cannot make rooms.")
 
 
 class RoomCode(Answer):

@@ -11,13 +11,13 @@ from buzzroom.engine.match.bots import has_bots
 from buzzroom.engine.messages.base import Refusal
 from buzzroom.engine.plugin import setting_choices
 from buzzroom.engine.room import auto_host
-from buzzroom.server.rooms import quick_play
-from buzzroom.server.routes.addresses import (
+from buzzroom.server.addresses import (
     address_by_name,
     is_on_home_network,
     is_this_machine,
     listening_addresses,
 )
+from buzzroom.server.rooms import quick_play
 from buzzroom.server.routes.answers import FoundRoom, MadeRoom, RoomCode, ServerInfo, file_of
 from buzzroom.server.routes.dependencies import (
     Bearer,
@@ -32,6 +32,8 @@ from buzzroom.server.routes.dependencies import (
     json_body,
     read_json,
 )
+from buzzroom.server.routes.share import ThisShare, describe_share
+from buzzroom.server.sharing import entrance
 
 router = APIRouter()
 
@@ -48,6 +50,8 @@ class QuickGame(BaseModel):
 async def _addresses(request: Request, node: ThisNode) -> list[str]:
     """A page that was reached from elsewhere has a good address already. `localhost` is no use to a phone."""
     settings, (host, name) = node.settings, host_of(request)
+    if shared_at := request.scope.get(entrance.SCOPE_KEY):
+        return [shared_at]
     is_local = is_this_machine(name) and request.client is not None and is_this_machine(request.client.host)
     if settings.public_url or (is_local and not is_forwarded(request)):
         return listening_addresses(settings, request.scope["server"][1])
@@ -58,10 +62,13 @@ Addresses = Annotated[list[str], Depends(_addresses)]
 
 
 @router.get("/api/server", response_model=ServerInfo)
-async def describe_server(request: Request, node: ThisNode, addresses: Addresses) -> dict[str, Any]:
-    is_local = is_on_home_network(addresses[0])
+async def describe_server(
+    request: Request, node: ThisNode, share: ThisShare, addresses: Addresses
+) -> dict[str, Any]:
+    is_local, is_afar = is_on_home_network(addresses[0]), entrance.SCOPE_KEY in request.scope
     is_near = (
         is_local
+        and not is_afar
         and not is_forwarded(request)
         and is_on_home_network(f"http://{request.client and request.client.host}")
     )
@@ -91,6 +98,8 @@ async def describe_server(request: Request, node: ThisNode, addresses: Addresses
         "privacy_url": node.settings.privacy_url,
         "local": is_local,
         "by_name": address_by_name(node.settings, request.scope["server"][1]) if is_near else None,
+        "share": await describe_share(request, share),
+        "afar": is_afar,
     }
 
 
@@ -163,9 +172,17 @@ async def delete_room(console: ThisConsole, room: MembersRoom, bearer: Bearer) -
 
 @router.get("/api/rooms/{code}/qr.svg", response_class=Response, responses={200: file_of("image/svg+xml")})
 async def join_qr(
-    node: ThisNode, visitor: ThisVisitor, stored: StoredRoom, addresses: Addresses, address: int = 0
+    node: ThisNode,
+    visitor: ThisVisitor,
+    stored: StoredRoom,
+    share: ThisShare,
+    addresses: Addresses,
+    address: int = 0,
+    afar: bool = False,
 ) -> Response:
     await node.limits.transfer_file(visitor)
+    if afar:
+        addresses = [share.link] if share.link else []
     if not 0 <= address < len(addresses):
         raise Refusal("not_found", f"This server has {len(addresses)} addresses, numbered from 0.")
     picture = io.BytesIO()

@@ -13,7 +13,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from buzzroom.engine.messages.base import encode
 from buzzroom.engine.messages.events import error_for
-from buzzroom.server.limits import Limits, over_limit
+from buzzroom.server.limits import THROUGH_TUNNEL, Limits, over_limit
 from buzzroom.server.proxies import trusted_networks
 from buzzroom.server.runtime.work import Visitor, WorkBudget
 from buzzroom.server.settings import ServerSettings
@@ -36,14 +36,16 @@ _LINGER_S = 2
 class UnfinishedRequests:
     """The connections that owe a request's head, counted for their address."""
 
-    def __init__(self, settings: ServerSettings, limits: Limits) -> None:
-        self._settings, self._limits = settings, limits
+    def __init__(self, settings: ServerSettings, limits: Limits, tunnel_port: int | None = None) -> None:
+        self._settings, self._limits, self._tunnel = settings, limits, ("127.0.0.1", tunnel_port)
         self._proxies = _TrustedHosts(trusted_networks(settings))
         self._counts: Counter[str] = Counter()
         self._logged_s = -float(LOG_EVERY_S)
 
-    def address_of(self, host: str) -> str:
+    def address_of(self, host: str, listener: object = None) -> str:
         """Empty for a peer that speaks for many, or that has no limits."""
+        if listener == self._tunnel:
+            return THROUGH_TUNNEL
         visitor = self._limits.visitor(host, None)
         return "" if visitor.unlimited or host in self._proxies else visitor.address
 
@@ -76,7 +78,7 @@ class HttpUntilUpgrade(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._address = self._unfinished.address_of(self.client[0] if self.client else "")
+        self._address = self._unfinished.address_of(self.client[0] if self.client else "", self.server)
         self._await_head()
 
     def connection_lost(self, exc: Exception | None) -> None:

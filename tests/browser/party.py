@@ -210,7 +210,7 @@ class Party:
 async def open_chromium() -> AsyncIterator[Browser]:
     path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     assert path, "Chromium is not on PATH. Run scripts/test, which installs it."
-    flags = ["--host-resolver-rules=MAP party.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    flags = ["--host-resolver-rules=MAP party.* 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(executable_path=path, args=flags) as browser,

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from buzzroom.server.routes.addresses import is_this_machine
+from buzzroom.server.addresses import is_this_machine
 from support.server import running_server
 from support.sockets import request
 

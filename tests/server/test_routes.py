@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from buzzroom.server.addresses import listening_addresses, rank_interfaces
 from buzzroom.server.rooms import codes
-from buzzroom.server.routes.addresses import listening_addresses, rank_interfaces
 from buzzroom.server.settings import ServerSettings
 from support.sockets import Phone, bearer, new_room, play_all, replay_of, request, table
 

@@ -25,26 +25,50 @@ export function openInvitation(state) {
   }
   display.openDialog(t("menu.invite"), () =>
     state.room.hide_code && !isRevealed
-      ? [shareButtons(state, addressOf(state)), button(t("invite.reveal"), reveal, { icon: "lock" })]
+      ? [
+          shareButtons(state, addressOf(state), isLocal(state)),
+          afarButton(state),
+          button(t("invite.reveal"), reveal, { icon: "lock" }),
+        ]
       : invitation(state, true),
   );
 }
 
+/** Friends who are apart are invited through the tunnel, while it works. @param {State} state */
+const tunnelOf = ({ server: { local, share }, room }) =>
+  (local && room.settings.apart && share?.address) || null;
+
 /** @param {State} state */
-const addressOf = ({ server, invitation }) =>
-  server.addresses[invitation.address] ?? new URL(".", location.href).href;
+const isLocal = (state) => (tunnelOf(state) ? !!state.server.share?.local : state.server.local);
+
+/** @param {State} state */
+const addressOf = (state) =>
+  tunnelOf(state) ?? state.server.addresses[state.invitation.address] ?? new URL(".", location.href).href;
+
+/** @param {State} state */
+function afarButton(state) {
+  const { t, room, server } = state;
+  const onclick = () => import("./afar.js").then(({ openAfar }) => openAfar(state));
+  const isNeeded = room.settings.apart && isLocal(state);
+  return (
+    server.local &&
+    server.share &&
+    !server.afar &&
+    h("button", { class: isNeeded ? "button hot" : "link", onclick }, t("afar"))
+  );
+}
 
 /** @param {State} state @param {boolean} [asked] Someone opened it on purpose, so a hidden code shows. */
 export function invitation(state, asked = false) {
   const { t, room, server, session } = state;
   if (room.hide_code && !asked) return h("div.invite", icon("lock"), h("p", t("invite.hidden")));
   const address = addressOf(state);
-  const stuck = !asked && server.local && nobodyCame(state);
+  const stuck = !asked && server.local && !room.settings.apart && nobodyCame(state);
   return h(
     "div.invite",
     h("h2", t("invite.scan")),
     h("img.qr", {
-      src: `api/rooms/${room.code}/qr.svg?address=${state.invitation.address}`,
+      src: `api/rooms/${room.code}/qr.svg?${tunnelOf(state) ? `afar=true&at=${encodeURIComponent(address)}` : `address=${state.invitation.address}`}`,
       width: 1,
       height: 1,
       alt: t("invite.qr"),
@@ -58,7 +82,9 @@ export function invitation(state, asked = false) {
         h("p.mark", icon("lock"), t(room.locked ? "door.isLocked" : "door.hasPassword")),
     ),
     // A TV in a living room has nobody to send a link to.
-    (asked || session.role !== "screen" || !!room.settings.apart) && shareButtons(state, address),
+    (asked || session.role !== "screen" || !!room.settings.apart) &&
+      shareButtons(state, address, isLocal(state)),
+    !stuck && afarButton(state),
     (stuck || (session.isHost && server.addresses.length > 1)) &&
       h(
         "button",

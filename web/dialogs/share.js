@@ -6,15 +6,18 @@ import { h } from "../ui/dom.js";
 
 /** @typedef {import("../state.js").State} State */
 
-/** @param {State} state @param {string} address */
-export function shareButtons(state, address) {
+/** @param {State} state @param {string} address @param {boolean} isLocal It works only on this network. */
+export function shareButtons(state, address, isLocal) {
   const { t, room } = state;
   const url = `${address.replace(/\/$/, "")}/${roomUrl(room.code, "phone")}`;
-  return h(
-    "div.row.share",
-    button(t("share"), () => share(state, url), { icon: "share" }),
-    button(t("share.copy"), () => copy(state, url), { icon: "copy" }),
-  );
+  return [
+    isLocal && h(room.settings.apart ? "p.warning" : "p.soft", t("share.local")),
+    h(
+      "div.row.share",
+      button(t("share"), () => share(state, url), { icon: "share" }),
+      button(t("share.copy"), () => copy(state, url), { icon: "copy" }),
+    ),
+  ];
 }
 
 /** @param {State} state @param {string} url */

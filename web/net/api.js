@@ -6,7 +6,9 @@
  *   settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null,
  *   tables?: import("../dialogs/file-reading.js").FileTable[]}} Problem
- * @typedef {{games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
+ * @typedef {{status: "off" | "missing" | "opening" | "open" | "broken" | "ended", address: string | null,
+ *   local: boolean, may_switch: boolean, program: string | null, detail: string}} ShareInfo
+ * @typedef {{share: ShareInfo | null, afar: boolean, games: GameInfo[], addresses: string[], key_required: boolean, local: boolean,
  *   by_name: string | null, site_name: string | null, terms_url: string | null,
  *   privacy_url: string | null}} ServerInfo
  * @typedef {{code: string, game: string, phase: string, locked: boolean, has_password: boolean,
@@ -25,8 +27,9 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} path @param {{token?: string, key?: string, body?: Blob | string, language?: string}} [options] */
-export async function request(path, { token, key, body, language } = {}) {
+/** @param {string} path @param {{token?: string, key?: string, body?: Blob | string, language?: string,
+ *   method?: string}} [options] */
+export async function request(path, { token, key, body, language, method = body ? "POST" : "GET" } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (language) headers.set("Accept-Language", language);
@@ -35,7 +38,7 @@ export async function request(path, { token, key, body, language } = {}) {
   if (key) headers.set("Buzzroom-Key", key);
   if (typeof body === "string") headers.set("Content-Type", "application/json");
   const unreachable = { code: "unreachable", message: "" };
-  const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", headers, body }).catch(() => {
+  const response = await fetch(`api/${path}`, { method, headers, body }).catch(() => {
     throw new Refusal(unreachable);
   });
   if (response.ok) return response;

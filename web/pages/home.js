@@ -29,14 +29,15 @@ export function showHome(state) {
       "main.home",
       h("header.hero", siteName(state.server), h("p", t("home.pitch"))),
       h("section.panel.home-join", h("h2", t("home.join")), joinForm(state), wayBack?.()),
-      h(
-        "section.home-games",
-        h("h2", t("home.host")),
+      !state.server.afar &&
         h(
-          "ul",
-          state.server.games.map((game) => gameTile(state, game)),
+          "section.home-games",
+          h("h2", t("home.host")),
+          h(
+            "ul",
+            state.server.games.map((game) => gameTile(state, game)),
+          ),
         ),
-      ),
       h("footer", languageChoice(state), siteLinks(state)),
     ),
   );
@@ -159,6 +160,10 @@ function askToHost(state, game) {
       (values) => host(state, game, { ...values, place }),
       choiceOf(t("place"), places, place, choosePlace),
       place === "apart" && h("p.soft", t("place.apart.note")),
+      place === "apart" &&
+        state.server.local &&
+        !state.server.share?.address &&
+        h("p.warning", t("place.apart.local")),
       state.server.key_required && keyField(t, { onkeydown: goToName }),
       way("screen", "tv"),
       h("hr"),

@@ -62,7 +62,7 @@ export function enter(state, code, slot, join, opening = []) {
   const { t, display, words, device } = state;
   // A double tap on "Join" would otherwise seat the guest twice.
   if (state.joined && state.joined.link !== "ended") return;
-  const named = join && { ...join, device: deviceName(device) };
+  const named = join && { ...join, device: deviceName(device), remote: state.server.afar || undefined };
   showRoom(state, { code, slot, join: named, opening }, (problem) => {
     if (problem.code === "replaced") return showEnd(state, words.explain(problem), t("join.takeBack"));
     // The operator's own words, if any, follow the server's first sentence.

@@ -65,6 +65,8 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       for (const message of opening.splice(0)) session.send(message);
       if (slot === "screen") resumeKeyboardSeats(state);
       state.awake.request();
+      if (state.server.share && state.server.share.status !== "off" && !state.server.afar)
+        import("../dialogs/afar.js").then(({ watchTunnel }) => watchTunnel(state));
       device.storage.set("last-room", `${code}:${slot}`);
     } else if (change === "room" && room) {
       const opened = `${room.games} ${!!room.lesson}`;

@@ -36,7 +36,12 @@ def standing_in(night):
 
 
 def test_every_command_but_those_that_are_always_anyones_is_in_the_gate():
-    assert {type_of(command) for command in COMMANDS} - POWERS.keys() == {"join", "leave", "got_it"}
+    assert {type_of(command) for command in COMMANDS} - POWERS.keys() == {
+        "join",
+        "leave",
+        "got_it",
+        "set_remote",
+    }
 
 
 def test_no_game_checks_who_hosts():
