@@ -36,7 +36,7 @@ export function openInvitation(state) {
 
 /** Friends who are apart are invited through the tunnel, while it works. @param {State} state */
 const tunnelOf = ({ server: { local, share }, room }) =>
-  (local && room.settings.apart && share?.address) || null;
+  (local && !!room.settings.apart && share?.address) || null;
 
 /** @param {State} state */
 const isLocal = (state) => (tunnelOf(state) ? !!state.server.share?.local : state.server.local);
