@@ -19,7 +19,7 @@ const exact = [
 const members = [mdn.api, mdn.javascript.builtins]
   .flatMap(features)
   .flatMap(([, type]) => (isSupported(type) ? features(type) : []));
-const OUR_OWN = ["role"];
+const OUR_OWN = ["role", "remote"];
 const old = new Set(
   members.filter(([, member]) => isSupported(member)).map(([name]) => name.replace("_static", "")),
 );

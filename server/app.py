@@ -15,7 +15,18 @@ from buzzroom.engine.parsing import explain
 from buzzroom.process.version import version
 from buzzroom.server.admin.console import Console
 from buzzroom.server.node import Node
-from buzzroom.server.routes import admin, decks, operations, packs, pages, reports, results, rooms, share, socket
+from buzzroom.server.routes import (
+    admin,
+    decks,
+    operations,
+    packs,
+    pages,
+    reports,
+    results,
+    rooms,
+    share,
+    socket,
+)
 from buzzroom.server.routes.answers import REFUSALS
 from buzzroom.server.routes.assets import load_assets
 from buzzroom.server.routes.metering import Metering

@@ -38,13 +38,16 @@ export function picture(state, id) {
   return h("div.pack-picture", { key: id }, src && h("img", { src, alt: state.t("pack.picture.shown") }));
 }
 
-/** It plays by itself on the room's speaker: the big screen, or else the host's phone, or every phone when apart.
+/** It plays by itself on the room's speaker: the big screen, or else the host's phone, and any phone that is elsewhere.
  * @param {State} state @param {string} id */
 export function sound(state, id) {
   const { room, session, speaker, t } = state;
   const src = fetched(state, id);
   const isSpeaker =
-    session.role === "screen" || !!room.settings.apart || (session.isHost && !room.screens.length);
+    session.role === "screen" ||
+    !!room.settings.apart ||
+    session.isRemote ||
+    (session.isHost && !room.screens.length);
   /** @param {HTMLElement} element */
   function mount(element) {
     if (isSpeaker && !speaker.muted) /** @type {HTMLAudioElement} */ (element).play().catch(() => {});

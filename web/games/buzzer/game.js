@@ -86,7 +86,7 @@ function hand(table) {
         " · ",
         t("buzzer.place", { place: standing.rank, of: standing.of }),
       ),
-    !table.room.screens.length && h("p.buzzer-standing.leader", leader(table)),
+    (!table.room.screens.length || table.isRemote) && h("p.buzzer-standing.leader", leader(table)),
   ];
 }
 
