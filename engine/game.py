@@ -291,6 +291,10 @@ class Game(ABC):
             if isinstance(numbers, dict) and type(numbers.get(kept, 0)) is type(numbers.get(other)) is int:
                 numbers[kept], numbers[other] = numbers.get(kept, 0) + numbers[other], 0
 
+    def settings_to_keep(self) -> Mapping[str, Any]:
+        """Asked once the game has ended: settings that were changed in it, and that a rematch should have."""
+        return {}
+
     def capacity(self) -> int:
         """How many seats the room may fill while the game runs. With 0, latecomers watch."""
         return 0

@@ -42,7 +42,7 @@ function listen(state) {
   addEventListener("keydown", (event) => shortcuts.press(event));
   addEventListener("click", dropFocus);
   addEventListener("keydown", (event) => pressSeatKey(state, event));
-  const gamepads = new Gamepads((press) => pressPad(state, press));
+  const gamepads = new Gamepads(state.device.storage, (press) => pressPad(state, press));
   on("gamepadconnected", () => gamepads.watch());
   // Any button's request may be refused.
   addEventListener("unhandledrejection", (event) => {
@@ -61,7 +61,7 @@ function listen(state) {
     // If sound came on before the sound button's own click, that click would mute it.
     if (!(target instanceof Element && target.closest(".sound"))) speaker.unlock();
   });
-  on("pointerup visibilitychange", () => state.joined && state.awake.request());
+  on("pointerup visibilitychange", ({ type }) => state.joined && state.awake.request(type === "pointerup"));
   on("visibilitychange", () => {
     presses.reset();
     for (const session of state.sessions) session.visibilityChanged();

@@ -213,7 +213,7 @@ declare namespace Wire {
     hide_code?: boolean | null;
     reactions?: boolean | null;
     admit_screen?: boolean;
-    readmit?: boolean;
+    readmit?: boolean | string;
   }
   interface EndGame {
     type: "end_game";
@@ -287,6 +287,9 @@ declare namespace Wire {
     reclaim?: boolean;
   }
   type JsonValue = unknown;
+  interface KeepOpen {
+    type: "keep_open";
+  }
   interface Knocking {
     type: "knocking";
   }
@@ -306,6 +309,7 @@ declare namespace Wire {
   interface LessonView {
     ready: Array<string>;
     starts_in_ms: number | null;
+    waits_ms?: number;
   }
   interface LetIn {
     type: "let_in";
@@ -338,6 +342,7 @@ declare namespace Wire {
   interface Notice {
     type: "notice";
     message: string;
+    expires_in_s?: number | null;
   }
   interface Open {
     type: "open";
@@ -550,6 +555,7 @@ declare namespace Wire {
     lesson?: LessonView | null;
     owner?: string | null;
     removed?: number;
+    barred?: Array<string>;
     standings: Array<Standing>;
     up_next: Array<string>;
     bracket: Array<Heat>;

@@ -25,7 +25,7 @@ export class State {
     this.t = words.t;
     this.display = new Display(root, words.t, () => this.history.cover());
     this.speaker = new Speaker(device.storage, redraw);
-    this.awake = new StayAwake();
+    this.awake = new StayAwake(this.speaker);
     this.presses = new PressClock(device);
     this.frames = new FrameClock();
     this.modules = new GameModules(words, redraw);
@@ -53,6 +53,9 @@ export class State {
 
     /** Sends it, or says that it could not. @param {Outgoing} message */
     this.send = (message) => this.session.send(message) || this.display.notify(this.t("link.unsent"));
+    /** The same, for what must go on only once the server has done it. @param {Outgoing} message @param {() => void} done */
+    this.request = (message, done) =>
+      this.session.request(message, done) || this.display.notify(this.t("link.unsent"));
   }
 
   /** Takes up the language that was chosen here, or else the browser's. No game is interrupted for it. */

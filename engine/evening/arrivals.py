@@ -132,7 +132,7 @@ def remove(evening: Evening, guest: Guest, now_us: int) -> Evening:
     # Keyboard seats share their screen's browser, and each is a different person.
     if device and device not in hosts and guest.kind != "keyboard":
         removed = [each for each in evening.guests.values() if each.credentials.device == device]
-        evening = replace(evening, door=evening.door.barring(device))
+        evening = replace(evening, door=evening.door.barring(device, guest.id))
     for each in removed:
         evening = leave(evening, each, now_us)
         if each.kind != "bot":

@@ -1,7 +1,7 @@
 """Who may come in: the lock, the password, and the browsers of those who were removed."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.evening.guests import digest
@@ -23,6 +23,8 @@ class Door:
     reactions: bool = True
     barred: tuple[str, ...] = ()
     """The devices of removed guests."""
+    barred_guests: dict[str, str] = field(default_factory=dict)
+    """Who was removed on each of those devices. Format 2 did not note it."""
     screen_awaited_us: int = 0
     """Until when one big screen is let past the lock and the password."""
 
@@ -36,10 +38,18 @@ class Door:
             )
         if change.admit_screen:
             door = replace(door, screen_awaited_us=now_us + SCREEN_WAIT_US)
-        return replace(door, barred=()) if change.readmit else door
+        if change.readmit is True:
+            return door._barring_only(())
+        stay = (each for each in door.barred if door.barred_guests.get(each) != change.readmit)
+        return door._barring_only(tuple(stay)) if change.readmit else door
 
-    def barring(self, device: str) -> "Door":
-        return replace(self, barred=(*self.barred, device)[-MOST_BARRED:])
+    def barring(self, device: str, guest: str) -> "Door":
+        door = replace(self, barred_guests=self.barred_guests | {device: guest})
+        return door._barring_only((*self.barred, device)[-MOST_BARRED:])
+
+    def _barring_only(self, devices: tuple[str, ...]) -> "Door":
+        guests = {device: guest for device, guest in self.barred_guests.items() if device in devices}
+        return replace(self, barred=devices, barred_guests=guests)
 
     def check_not_barred(self, device: str | None) -> None:
         if device in self.barred:

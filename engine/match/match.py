@@ -245,6 +245,9 @@ class Match:
         """How many seats may be filled just now."""
         return self._ask(0, self.game.capacity) if self.game and self.is_running else kind.max_players
 
+    def settings_to_keep(self) -> Mapping[str, Any]:
+        return self._ask({}, self.game.settings_to_keep) if self.game else {}
+
     def holds(self, player: str) -> bool:
         """Whether a running game needs this seat."""
         return self.game is not None and self.is_running and self._ask(True, self.game.holds, player)

@@ -198,6 +198,7 @@ class Crowd(Model):
 class LessonView(Model):
     ready: list[str]
     starts_in_ms: int | None = Field(description="Null until the countdown begins.")
+    waits_ms: int = Field(0, exclude_if=not_, description="How much longer it waits for the unready.")
 
 
 class Standing(Model):
@@ -246,6 +247,7 @@ class RoomView(Message):
     lesson: LessonView | None = Field(None, exclude_if=not_)
     owner: str | None = Field(None, exclude_if=not_, description="Whose room it is, while another hosts.")
     removed: int = Field(0, exclude_if=not_, description="How many devices are barred.")
+    barred: list[str] = Field([], exclude_if=not_, description="The guests whose those are, for `readmit`.")
     standings: list[Standing] = Field(
         default_factory=list, description="Everyone who has played, best first."
     )
@@ -475,10 +477,15 @@ class Waiting(Message):
 
 
 class Notice(Message):
-    """The operator's announcement to every socket. It is plain text."""
+    """The operator's announcement to every socket, or a warning to one room. It is plain text."""
 
     type: Literal["notice"] = "notice"
     message: str
+    expires_in_s: int | None = Field(
+        None,
+        exclude_if=not_,
+        description="The room expires in so long, unless it changes. See `keep_open`.",
+    )
 
 
 class Error(Message):

@@ -157,7 +157,15 @@ class Door(Message):
     hide_code: bool | None = None
     reactions: bool | None = Field(None, description="Whether guests may send `react`.")
     admit_screen: bool = Field(False, description="Lets the next big screen past the lock and the password.")
-    readmit: bool = Field(False, description="Lets the devices of removed guests join again.")
+    readmit: bool | Id = Field(
+        False, description="Lets the devices of all removed guests join again, or that of one in `barred`."
+    )
+
+
+class KeepOpen(Message):
+    """Counts as a change, so that a room which is about to expire does not."""
+
+    type: Literal["keep_open"] = "keep_open"
 
 
 class Arrange(Message):
@@ -327,5 +335,6 @@ ROOM_REQUESTS: tuple[type[Message], ...] = (
     *(Start, EndGame, Pause, Configure, UseDeck, UsePack, Door, Arrange, Bench, DealTeams, ChooseScreen),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls, Reclaim, Vouch, LetIn),
     NameTeam,
+    KeepOpen,
 )
 """No game's move may have the type of one of these."""

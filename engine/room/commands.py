@@ -225,6 +225,11 @@ def _door(context: Context, sender: Guest, change: requests.Door) -> Evening:
     return replace(context.evening, door=context.evening.door.changed(change, context.now_us))
 
 
+def _keep_open(context: Context, sender: Guest, keep: requests.KeepOpen) -> Evening:
+    # A new value is stored, and that is what renews a room.
+    return replace(context.evening)
+
+
 def _choose_screen(context: Context, sender: Guest, choose: requests.ChooseScreen) -> Evening:
     evening = context.evening
     if choose.id is not None and evening.guest(choose.id).kind != "screen":
@@ -345,6 +350,7 @@ COMMANDS: dict[type[Message], Callable[[Context, Guest, Any], Evening]] = {
     requests.EndGame: _end_game,
     requests.Pause: _pause,
     requests.Door: _door,
+    requests.KeepOpen: _keep_open,
     requests.ChooseScreen: _choose_screen,
     requests.Rename: _rename,
     requests.Remove: _remove,

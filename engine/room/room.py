@@ -400,6 +400,9 @@ class Room:
         ending = Ending(state.seq, state.winners, scores, race_records, state.closest)
         evening, result = course.finish(self.evening, self.table, ending)
         self.evening = course.end(evening, match.reactions_us())
+        if kept := match.settings_to_keep():
+            with suppress(Refusal):
+                self.evening = settings.choose(self.evening, self._config.games, evening.game, kept)
         self._unsaved_results.append(result)
         match.crown(result.winners, views.last_lineup(self.evening))
 

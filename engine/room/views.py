@@ -116,6 +116,7 @@ def room_view(
         lesson=_lesson(evening, now_us),
         owner=None if hosting.owner == hosting.host else hosting.owner,
         removed=len(door.barred),
+        barred=list(door.barred_guests.values()),
         room_clock=kind.room_clock,
         reactions=door.reactions,
         public=evening.public,
@@ -148,6 +149,7 @@ def _lesson(evening: Evening, now_us: int) -> LessonView | None:
     return LessonView(
         ready=[guest.id for guest in evening.players if evening.game in guest.taught],
         starts_in_ms=(lesson.due_us - now_us) // MS if lesson.is_counting else None,
+        waits_ms=0 if lesson.is_counting else (lesson.due_us - now_us) // MS,
     )
 
 

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.evening.guests import bearer
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import CloseCode
+from buzzroom.engine.messages.events import CloseCode, Notice
 from buzzroom.engine.room import snapshot
 from buzzroom.engine.room.inputs import Recovered
 from buzzroom.engine.room.room import Room, RoomConfig
@@ -35,6 +35,8 @@ from buzzroom.server.stores.watch import StoreWatch
 log = logging.getLogger(__name__)
 
 TIDY_EVERY_S = 1.0
+EXPIRY_WARNING_US = 600 * SECOND
+_EXPIRING = "Nothing has happened in this room for a long time, so it is about to expire."
 # This keeps a room that fails on every load from taking the node with it.
 FAULT_PAUSE_S = 1.0
 PRIMARY_RETRY_S = 0.25
@@ -145,6 +147,15 @@ class RoomRegistry:
             if runner.is_idle or runner.stored_us < expired_us:
                 self.drop(runner)
                 await self._store.release(runner.code, runner.epoch)
+        self._warn_of_expiry()
+
+    def _warn_of_expiry(self) -> None:
+        now_us, ttl_us = self.clock.now_us(), int(self._room_ttl_s * SECOND)
+        due_us = now_us - ttl_us + min(EXPIRY_WARNING_US, ttl_us // 2)
+        for runner in self.runners.values():
+            if runner.stored_us < due_us and not runner.is_warned:
+                runner.is_warned, left_s = True, max((runner.stored_us + ttl_us - now_us) // SECOND, 1)
+                runner.announce(Notice(message=_EXPIRING, expires_in_s=left_s))
 
     async def save_all(self) -> None:
         for runner in self.runners.values():

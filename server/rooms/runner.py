@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from buzzroom.engine.durations import MS, SECOND
-from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import Synced, Verdict
+from buzzroom.engine.messages.base import Refusal, encode
+from buzzroom.engine.messages.events import Notice, Synced, Verdict
 from buzzroom.engine.room.inputs import Connected, Dropped, Input, LinkInput, Received, Stalled, Tick
 from buzzroom.engine.room.publisher import Send
 from buzzroom.engine.room.room import Room
@@ -74,6 +74,8 @@ class Runner:
         self.links: dict[int, Link] = {}
         self.is_running = True
         self.stored_us = self._input_us = self._changed_us = self._in_flight_us = self._clock.now_us()
+        self.is_warned = False
+        """Its guests have been told, since it was last stored, that it is about to expire."""
         self._offset_us = room.now_us - self._input_us
         self._timer_us: int | None = None
         self._sponsor = _THE_SERVER
@@ -125,6 +127,12 @@ class Runner:
     def notify(self, event: Input) -> None:
         """For an input that no link sent."""
         self._take(event, self._clock.now_us(), self._sponsor, _NO_LINK)
+
+    def announce(self, notice: Notice) -> None:
+        frame = text_frame(encode(notice))
+        for number, link in self.links.items():
+            if number not in self._unanswered:
+                link.send(frame)
 
     def take_upload(self, upload: Upload) -> None:
         self._upload, self._awaits_upload = upload, False
@@ -295,6 +303,7 @@ class Runner:
 
     def end_commit(self, now_us: int) -> None:
         sends, self._in_flight, self.stored_us = self._in_flight or [], None, now_us
+        self.is_warned = False
         if not self._awaits_commit:
             sends, self._held = sends + self._held, []
         self._held_frames = sum(len(send.links) for send in self._held) if self._held else 0

@@ -103,7 +103,9 @@
         const scrolls = (!isFromSofa || holder.querySelector("input")) && /auto|scroll/.test(style.overflowY);
         const isName = !isTv() && style.textOverflow === "ellipsis" && element.closest(".name, bdi");
         const isShortened = isName && holder.clientWidth >= LEAST_NAME_EMS * size;
-        if ((beside(rest, clip) && !isShortened) || (beyond(rest, clip) && !scrolls)) report(`${label} is cut`);
+        // The operator's wide tables scroll sideways, and nothing that a guest sees may.
+        const pans = style.overflowX === "auto" && location.pathname.includes("admin");
+        if ((beside(rest, clip) && !isShortened && !pans) || (beyond(rest, clip) && !scrolls)) report(`${label} is cut`);
         rest = within(rest, clip);
         if (scrolls) rest = { ...rest, top: clip.top, bottom: clip.top };
       }
@@ -143,11 +145,12 @@
   /** What sticks to an edge covers whatever scrolls beneath it, so it is measured in its own place. */
   function unstick(report) {
     const stuck = all("#page :not(svg, svg *)").filter((each) => getComputedStyle(each).position === "sticky");
-    const height = stuck.reduce((sum, each) => sum + each.offsetHeight, 0);
-    if (height > MOST_STUCK_SHARE * root.clientHeight) report(`${stuck.map(nameOf)} always cover ${height} px`);
-    for (const each of stuck) Object.assign(each.style, { position: "relative", top: "auto", bottom: "auto" });
+    const bands = stuck.filter((each) => ["top", "bottom"].some((edge) => getComputedStyle(each)[edge] !== "auto"));
+    const height = bands.reduce((sum, each) => sum + each.offsetHeight, 0);
+    if (height > MOST_STUCK_SHARE * root.clientHeight) report(`${bands.map(nameOf)} always cover ${height} px`);
+    for (const each of stuck) Object.assign(each.style, { position: "relative", inset: "auto" });
     return () => {
-      for (const each of stuck) Object.assign(each.style, { position: "", top: "", bottom: "" });
+      for (const each of stuck) Object.assign(each.style, { position: "", inset: "" });
     };
   }
 

@@ -35,6 +35,12 @@ UNHURRIED = """
     const stamp = (click) => Object.defineProperty(click, "timeStamp", { value: (clickMs += tapGapMs) });
     addEventListener("click", (click) => click.target.closest(".buzzer") || stamp(click), true);
 """
+HEAR = """([data, isLastView]) => {
+    const { onmessage } = ownSocket;
+    onmessage({ data });
+    const isView = ({ data }) => ["brief", "room", "game"].includes(JSON.parse(data).type);
+    if (isLastView) ownSocket.onmessage = (event) => isView(event) || onmessage(event);
+}"""
 KEEPS_SOCKET = """{
     const { send } = WebSocket.prototype;
     WebSocket.prototype.send = function (frame) {
@@ -108,6 +114,10 @@ class Guest:
     async def send(self, message: Json) -> None:
         """Sends on the page's first socket what none of its buttons does."""
         await self.page.evaluate("frame => ownSocket.send(frame)", json.dumps(message))
+
+    async def hear(self, message: Json, and_no_more: bool = False) -> None:
+        """The page is told what only a rare deal, or a long wait, would make the server say."""
+        await self.page.evaluate(HEAR, [json.dumps(message), and_no_more])
 
     async def touch(self, selector: str) -> None:
         """A finger on the glass, whatever lies on top."""

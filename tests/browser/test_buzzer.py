@@ -8,6 +8,7 @@ import pytest
 from browser.inspector import Inspector, unreadable
 from browser.moves import line_up, start
 from browser.party import PHONE, SIDEWAYS, SMALL, TV, Party, until
+from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -96,6 +97,11 @@ async def test_teams_have_their_own_sounds_and_the_laptop_runs_it_by_keys(party:
     await tv.reads("End the quiz now?")
     await tv.page.keyboard.press("f")
     await tv.reads("Team 1 wins!")
+    first = tv.page.locator(".scoreboard tr[data-heading]").last
+    await expect(first.locator("td")).to_have_text(["1", "1 point"])
+    await expect(first.locator("th")).to_have_text("Team 1AnaBen")
+    await tv.press("Watch the replay", "Play")
+    await expect(tv.page.locator(".replay .waiting-note")).to_have_text("Ana and Ben win!")
 
 
 async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
@@ -127,3 +133,21 @@ async def test_the_tv_is_readable_with_a_hundred_players(party: Party) -> None:
     faults += await unreadable(tv)
     await asyncio.gather(*(hand.close() for hand in hands))
     assert faults == []
+
+
+async def test_those_who_are_out_are_not_counted_in_the_line_and_the_time_is_spoken(party: Party) -> None:
+    tv = await party.host("buzzer", TV, answer_s=60)
+    hands = [await party.extra(name) for name in ("Ben", "Cy", "Di")]
+    ana = await party.join("Ana")
+    await start(tv, ana)
+    await tv.press("Open the buzzers")
+    await ana.sees("[data-state=open]")
+    await line_up(tv, *hands)
+    await ana.touch(".buzzer")
+    await ana.reads("No. 4 in line")
+    for place in (3, 2):
+        await tv.press("Wrong")
+        await ana.reads(f"No. {place} in line")
+    await expect(ana.page.locator(".spoken")).to_contain_text("Wrong. Score of Cy: 0.")
+    await tv.hear(tv.view | {"left_ms": 0})
+    await expect(tv.page.locator(".spoken")).to_contain_text("The time to answer is over.")

@@ -47,6 +47,7 @@ async def test_the_operator_looks_announces_drains_bans_and_closes(chromium):
             assert [url for url in loaded if "admin" in url] == []
 
             host = await party.host("caper", SMALL, name=MARKUP)
+            await page.get_by_label("Find a code").fill(party.url(f"?room={party.code})."))
             await operator.press(party.code)
             await expect(page.locator("dialog tbody tr")).to_contain_text([f"{MARKUP}player, host127.0.0.1"])
             await page.set_viewport_size({"width": SMALL[0], "height": SMALL[1]})
@@ -81,8 +82,15 @@ async def test_the_operator_looks_announces_drains_bans_and_closes(chromium):
             await expect(host.page.locator("h1")).to_have_text(f"This room has been closed. {MARKUP}")
             await operator.reads("There are no rooms.")
 
+            await party.host("caper")
+            await page.get_by_label("Find a code").fill("ZZZZZ")
+            await operator.press("Sign out")
+            await page.get_by_label("Admin key").fill(ENV["BUZZROOM_ADMIN_KEY"])
+            await operator.press("Open", party.code, "Dismiss")
+
             server.kill()
             await operator.reads("The server does not answer.")
+            await expect(page.locator("[data-state=ready]")).to_have_count(0)
             await operator.press("Sign out")
             await operator.sees(".sign-in")
             assert await page.evaluate("sessionStorage.length") == 0

@@ -143,3 +143,39 @@ async def test_in_forced_colours_what_is_chosen_looks_different(party: Party) ->
     await expect(tv.button("Caper")).to_have_css("outline-style", "double")
     await expect(tv.button("Showdown")).to_have_css("outline-style", "none")
     await expect(tv.page.get_by_role("switch").first).to_have_css("appearance", "auto")
+
+
+async def test_a_row_that_moves_up_keeps_the_focus_and_a_field_shows_its_new_value(party: Party) -> None:
+    guest = await party.device()
+    await guest.page.goto(party.url())
+    assert await guest.page.evaluate("""async () => {
+        const { h, patch } = await import("./static/ui/dom.js");
+        const list = document.body.appendChild(document.createElement("div"));
+        const draw = (keys, value) => patch(list, keys.map((key) => h("input", { key, name: key, value })));
+        draw(["a", "b"], "old");
+        list.firstChild.value = "edited";
+        list.lastChild.focus();
+        draw(["b", "a"], "new");
+        return [document.activeElement.name, list.lastChild.value];
+    }""") == ["b", "new"]
+
+
+async def test_a_prompt_and_an_announcement_cover_no_card_and_a_dismissed_prompt_is_found_again(
+    party: Party,
+) -> None:
+    tv = await party.host("caper", TV, pace="instant", waits="long")
+    seats = [await party.extra(name) for name in ("Ana", "Ben", "Cy")]
+    await until(lambda: tv.room["tv"])
+    await start(tv)
+    await seats[2].close()
+    await party.extra("Cy")
+    await tv.sees(".bar .prompt")
+    await expect(tv.page.locator("dialog")).to_have_count(0)
+    await tv.press("Is Cy back?", "Close", "Is Cy back?", "No, it's someone else")
+    await tv.hear({"type": "notice", "message": "The hall closes at midnight. " * 9})
+    notice, cards = [await tv.page.locator(each).bounding_box() for each in (".toast", ".caper-seats")]
+    assert notice["y"] + notice["height"] < cards["y"]
+    await tv.hear(tv.room | {"games": 2}, and_no_more=True)
+    await tv.press("Menu")
+    await tv.sees("dialog")
+    await expect(tv.button("Results and replays")).to_have_count(0)

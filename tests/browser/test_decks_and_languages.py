@@ -93,3 +93,17 @@ async def test_a_key_that_no_header_can_carry_gets_a_sentence(party: Party) -> N
     await host.page.locator("dialog [name=key]").fill("ключ")
     await host.page.locator("dialog [value=phone]").click()
     await host.reads("it has a character that no key can have")
+
+
+async def test_a_deck_that_was_played_before_can_be_forgotten(party: Party) -> None:
+    host = await party.host("showdown")
+    edits = [{"challengers": ["A yak"] * n, "twists": ["on ice"], "contests": ["Best hat"]} for n in (1, 2)]
+    decks = [{"id": f"deck{n}", "name": "ours.csv", "deck": cards} for n, cards in enumerate(edits)]
+    await host.page.evaluate("decks => { localStorage['buzzroom:decks'] = JSON.stringify(decks) }", decks)
+    await host.press("Deck")
+    await host.reads("A browser may forget these after a week")
+    forget = host.page.get_by_role("button", name="Forget")
+    labels = await host.page.locator("dialog .button", has_text="ours.csv").all_text_contents()
+    assert len(set(labels)) == 2
+    await forget.first.click()
+    await expect(forget).to_have_count(1)

@@ -4,13 +4,14 @@ import pytest
 from browser.inspector import Inspector, unreadable
 from browser.moves import buzz, flip_to_challenge, play_caper, start
 from browser.party import TV, Party, until
+from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # Headless Chromium has no gamepads, so the page is shown what a browser would show it.
 GAMEPADS = """
     const pad = (index, mapping, count) =>
-        ({ index, mapping, timestamp: 0, buttons: Array(count).fill({ pressed: false }) });
+        ({ index, mapping, id: mapping, timestamp: 0, buttons: Array(count).fill({ pressed: false }) });
     const pads = [pad(0, "standard", 17), null, pad(2, "", 20)];
     navigator.getGamepads = () => pads;
     window.pressPad = async (index, button) => {
@@ -107,3 +108,35 @@ async def test_keys_gamepads_and_usb_buzzers_play_both_games(party: Party) -> No
     await tv.page.evaluate("pressPad(2, 7)")
     await until(lambda: tv.last("verdict").get("game") == "caper")
     assert (tv.last("verdict")["by"], tv.last("verdict")["action"]) == (uma, "guard")
+    rows = [{"id": each["id"], "name": each["name"], "place": 1, "score": 0} for each in tv.room["players"]]
+    await tv.hear(tv.room | {"phase": "over", "result": {"game": "caper", "winners": [kim], "players": rows}})
+    await tv.sees(".results .name")
+    for name in await tv.page.locator(".results .name").all():
+        box = await name.bounding_box()
+        assert box["width"] > box["height"]
+
+
+async def test_two_buttons_of_one_pad_in_one_poll_are_a_dead_heat(party: Party) -> None:
+    tv = await party.host("buzzer", TV, pace="instant")
+    await tv.page.evaluate(f"() => {{ {GAMEPADS} }}")
+    await tv.press("Keyboard seats")
+    for button, name in enumerate(("Kim", "Pat")):
+        await tv.page.evaluate(f"pressPad(2, {button})")
+        await tv.page.locator("dialog [name=name]").fill(name)
+        await tv.press("Take this gamepad")
+        await tv.sees(f"dialog .row-label:text('{name}')")
+    await tv.press("Close")
+    await start(tv)
+    await tv.press("Open the buzzers")
+    await tv.sees("[data-step=open]")
+    await tv.page.evaluate("Promise.race([pressPad(2, 0), pressPad(2, 1)])")
+    await until(lambda: len(tv.sent("tap")) == 2)
+    assert len({tap["at_us"] for tap in tv.sent("tap")}) == 1
+
+
+async def test_the_tv_names_everyone_who_is_up_next(party: Party) -> None:
+    tv = await party.host("caper", TV, seating="rotate")
+    for n in range(12):
+        await party.extra(f"Wolfgang-Maximilian Wo{n:02}")
+    await expect(tv.page.locator(".up-next bdi")).to_have_count(6)
+    assert await unreadable(tv) == []

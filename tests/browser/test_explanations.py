@@ -188,3 +188,47 @@ async def test_a_foul_on_six_cards_fits_the_smallest_phone_and_the_tv(party: Par
         await expect(guest.page.locator(".caper-picture .card")).to_have_count(6)
         await expect(guest.page.get_by_role("img", name="Don't press")).to_be_in_viewport(ratio=1)
     assert await unreadable(tv) == []
+
+
+async def test_a_foul_on_twins_says_why_and_marks_the_guests_own_card(party: Party) -> None:
+    _, ana, _ = await caper(party)
+    twins = ruling("foul", "no_challenge", "grab") | {
+        "table": seats_with(GRAB, GRAB, None),
+        "contestants": {},
+    }
+    await ana.hear(ana.view | {"last_verdict": twins})
+    await expect(ana.page.locator(".caper-verdict")).to_contain_text("Twins don't race")
+    await expect(ana.page.locator(".caper-picture.own > .card").first).to_have_css("outline-style", "solid")
+
+
+async def test_a_dead_heat_gives_no_credit_to_a_quicker_hand(party: Party) -> None:
+    tv, _, _ = await caper(party)
+    taps = [{"id": f"p{n}", "score_us": 300_000, "handicap_us": 0, "clamped": False} for n in (2, 3)]
+    verdict = ruling("won", None, "guard") | {"type": "verdict", "taps": taps, "overturned": True}
+    for margin_us, note in (
+        (9000, "Ahead by 9\u00a0ms. The quicker hand"),
+        (0, "A dead heat, decided by lot."),
+    ):
+        await tv.hear(verdict | {"margin_us": margin_us})
+        await expect(tv.page.locator(".photo-finish > p")).to_contain_text(note)
+    await expect(tv.page.locator(".photo-finish")).not_to_contain_text("quicker")
+
+
+async def test_showdown_says_who_is_gone_what_a_bot_did_and_that_time_is_short(party: Party) -> None:
+    tv = await party.host("showdown", TV, timers="long")
+    judge, ana = await party.extra("Ada"), await party.join("Ana")
+    seats = [judge, ana, await party.extra("Cy")]
+    await start(tv, ana)
+    await ana.hear(ana.view | {"left_ms": 9000})
+    await expect(ana.page.locator(".spoken")).to_contain_text("Ten seconds left.")
+    await ana.hear(ana.room | {"players": [each | {"bot_played": True} for each in ana.room["players"]]})
+    await expect(ana.page.locator(".toast")).to_have_text("A bot played for you while you were away.")
+    await play_step(tv, seats)
+    await play_step(tv, seats)
+    await tv.reads("Ada reads out the pairs.")
+    await judge.close()
+    await tv.reads("Here come the pairs.")
+    await tv.press("Show them all")
+    await tv.sees("[data-step=case]")
+    await tv.hear(tv.view | {"cases": [{"by": ana.id, "text": "Beep", "pair": "pair1", "by_bot": True}]})
+    await expect(tv.page.locator(".quote")).to_have_text("Ana's bot: Beep")

@@ -83,4 +83,9 @@ async def test_one_tap_seats_strangers_together_and_the_game_starts_by_itself(
             await second.page.reload()
             await second.sees(".caper")
             assert (second.id, second.room["code"]) == (you, first.room["code"])
+            rows = [each | {"place": 1, "score": 0} for each in second.room["players"]]
+            result = {"game": "caper", "winners": [you], "players": rows}
+            await second.hear(second.room | {"phase": "over", "result": result}, and_no_more=True)
+            await second.press("Leave the room", "Leave the room")
+            await second.sees(".home")
             assert (first.count("welcome"), first.room["host"], inspect.faults) == (1, None, [])

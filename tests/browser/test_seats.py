@@ -1,11 +1,20 @@
 """Double taps, the Back button, and seats as a host expects them."""
 
+import re
+
 import pytest
 from browser.moves import play_step, start
 from browser.party import LAPTOP, PHONE, Guest, Party, until
 from playwright.async_api import expect
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+SPOILS_REQUESTS = """() => {
+    const send = ownSocket.send.bind(ownSocket);
+    ownSocket.send = (frame) =>
+        send(frame.replace(/"id":"\\w+"/, '"id":"p99"').replace(":true", ':"please"'));
+}"""
 
 
 async def double_tap(guest: Guest, name: str, then: str) -> None:
@@ -22,13 +31,12 @@ async def double_tap(guest: Guest, name: str, then: str) -> None:
 
 async def test_a_double_tap_is_one_action_whatever_comes_under_the_finger(party: Party) -> None:
     host = await party.host("showdown", PHONE, name="Ana", timers="off")
-    await double_tap(host, "Add a bot", ".roster li:nth-child(2) .avatar")
     await double_tap(host, "Menu", "dialog")
-    await host.press("Close", "Add a bot")
+    await host.press("Close", "Add a bot", "Add a bot")
     await start(host)
     await double_tap(host, "Stop waiting", "[data-step=twist]")
     await host.press("Menu")
-    assert (len(host.sent("add_bot")), len(host.sent("advance"))) == (2, 1)
+    assert len(host.sent("advance")) == 1
 
 
 async def test_a_removed_browser_stays_out_its_neighbour_does_not_and_the_lock_is_offered(
@@ -47,6 +55,66 @@ async def test_a_removed_browser_stays_out_its_neighbour_does_not_and_the_lock_i
     await party.join("Ben")
     await host.press("Lock the room")
     await until(lambda: host.room["locked"])
+    await host.press("Let Pest join again")
+    await until(lambda: not host.room.get("removed"))
+
+
+async def test_eleven_quick_taps_add_eleven_bots(party: Party) -> None:
+    host = await party.host("showdown", PHONE, name="Ana")
+    await host.button("Add a bot").scroll_into_view_if_needed()
+    box = await host.button("Add a bot").bounding_box()
+    await host.page.evaluate("tapGapMs = 150")
+    for bots in range(1, 12):
+        await host.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        await expect(host.page.locator(".roster .avatar")).to_have_count(bots + 1)
+
+
+async def test_what_the_server_refuses_is_not_announced_as_done(party: Party) -> None:
+    host = await party.host("caper", name="Ana")
+    await party.extra("Pest")
+    await host.page.evaluate(SPOILS_REQUESTS)
+    await host.press("Players")
+    await host.page.locator("dialog summary", has_text="Pest").click()
+    for errors, names, title in (
+        (1, ["Remove"], "Players"),
+        (2, ["Close", "Menu", "Add a big screen"], "Menu"),
+    ):
+        await host.press(*names)
+        await until(lambda: host.count("error") == errors)  # noqa: B023
+        answers = host.count("synced")
+        await until(lambda: host.count("synced") > answers)  # noqa: B023
+        await host.sees(".toast")
+        await expect(host.page.locator("dialog h2")).to_have_text(title)
+
+
+async def test_the_game_is_changed_from_the_lobby(party: Party) -> None:
+    host = await party.host("caper", PHONE, name="Ana")
+    await host.press("Add a bot", "Change the game")
+    await host.page.locator("dialog button", has_text="Buzzer").click()
+    await host.press("Switch the game")
+    await expect(host.page.locator(".lobby-game h2")).to_have_text("Buzzer")
+    await host.press("Settings")
+    await host.reads("Seconds to answer")
+    assert not re.search("minutes|Rotate|Cup|cards and bots", await host.page.inner_text("body"))
+
+
+async def test_back_shows_no_hidden_code_and_seats_nobody_who_has_left(party: Party) -> None:
+    tv = await party.host("caper")
+    await tv.page.evaluate("addEventListener('popstate', () => (window.cameBackTo = location.href), true)")
+    await tv.press("Settings")
+    await tv.page.get_by_label("Hide the code").click()
+    await tv.reads("The code is hidden")
+    await tv.page.go_back()
+    await expect(tv.page.locator("dialog")).to_have_count(0)
+    assert await tv.page.evaluate("cameBackTo") == party.url()
+    await tv.press("Menu", "Add a big screen")
+    await tv.reads("type the room's code")
+    await tv.press("Got it", "Menu", "Leave the room", "Leave the room")
+    await tv.sees(".home")
+    for step in (tv.page.go_forward, tv.page.go_back, tv.page.go_back):
+        await step()
+        await tv.sees(".home")
+    assert tv.count("welcome") == 1
 
 
 async def test_a_locked_room_says_so_first_and_the_host_lets_a_tv_in(party: Party) -> None:

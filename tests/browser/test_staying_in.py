@@ -47,7 +47,7 @@ async def test_an_idle_page_keeps_probing_and_finds_a_dead_link(party: Party, ho
 
 
 async def test_a_banner_shows_while_offline_and_a_tap_made_then_is_never_sent(party: Party) -> None:
-    party.expected_errors.append(FAILED_SOCKET)
+    party.expected_errors += [FAILED_SOCKET, "net::ERR_"]
     tv = await party.host("caper", pace="instant", display="phones", waits="long")
     seats = [await party.extra("Ben"), await party.extra("Cy")]
     async with FaultProxy(party.port) as proxy:
@@ -126,3 +126,30 @@ async def test_a_link_too_poor_for_the_timing_is_marked_and_warned_of(party: Par
         await tv.sees(".mark.poor")
         await tv.reads("too poor for fair races: Far")
         await far.page.close()
+
+
+async def test_a_room_that_is_about_to_expire_says_so_and_can_be_kept_open(party: Party) -> None:
+    tv = await party.host("caper")
+    warning = {"type": "notice", "message": "", "expires_in_s": 600}
+    await tv.hear(warning)
+    await tv.press("Keep it open")
+    await until(lambda: tv.sent("keep_open"))
+    await expect(tv.button("Still there?")).to_have_count(0)
+    await tv.hear(warning)
+    await tv.hear({"type": "error", "code": "no_such_room", "message": ""})
+    await tv.page.evaluate("ownSocket.onclose({ code: 4004 })")
+    await tv.reads("This room has expired")
+
+
+async def test_on_an_iphone_the_video_that_keeps_it_awake_has_sound_after_a_touch(party: Party) -> None:
+    await party.host("caper")
+    state = """() => {
+        const { muted, loop, paused, srcObject } = document.querySelector("video");
+        return [muted, loop, paused, srcObject.getTracks().map(({ kind }) => kind).sort()];
+    }"""
+    ana = await party.join("Ana")
+    await ana.press("Menu")
+    assert await ana.page.evaluate(state) == [True, False, False, ["video"]]
+    await ana.page.evaluate("() => { Object.defineProperty(navigator, 'vendor', { value: 'Apple' }) }")
+    await ana.press("Close")
+    assert await ana.page.evaluate(state) == [False, False, False, ["audio", "video"]]

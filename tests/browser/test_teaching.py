@@ -1,13 +1,28 @@
 """A guest who has never played is shown how."""
 
 import pytest
-from browser.party import PHONE, TV, Guest, Party, until
+from browser.inspector import measure, unreadable
+from browser.moves import flip, start
+from browser.party import LAPTOP, PHONE, TV, Guest, Party, until
+from browser.walk import LOOKS
 from playwright.async_api import expect
 
 from buzzroom.engine.games.caper.cards import Face
 from buzzroom.engine.games.caper.table import challenge
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+# Unlike a held clock, this one lets the page's frames and sockets run.
+STEPPED_CLOCK = """() => {
+    let nowMs = performance.now();
+    performance.now = () => nowMs;
+    Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { get: () => nowMs });
+    window.pass = async (ms) => {
+        for (let frames = 0; frames < 4; frames++) await new Promise(requestAnimationFrame);
+        nowMs += ms;
+        dispatchEvent(new Event("resize"));
+    };
+}"""
 
 
 async def practise(guest: Guest, *, after_ms: int, key: str | None) -> None:
@@ -107,3 +122,63 @@ async def test_keyboard_seats_say_what_each_key_does_and_why_the_cards_stay_on_t
     await expect(tv.page.locator(".roster .key")).to_have_text(["qGrab", "wFlip", "eGuard"])
     await expect(tv.button("At their own phone")).to_be_disabled()
     await tv.reads("Keyboard players need the cards on the TV.")
+
+
+async def test_keyboard_seats_see_their_keys_in_the_lesson_and_each_practises_on_them(party: Party) -> None:
+    tv = await party.host("caper", lesson=True)
+    await tv.press("Keyboard seats")
+    for name in ("Ida", "Max"):
+        await tv.page.locator("dialog [name=name]").fill(name)
+        await tv.press("Take these keys")
+        await tv.sees(f"dialog .row-label:text('{name}')")
+    await tv.press("Close", "Add a bot", "Start the game")
+    await expect(tv.page.locator(".lesson-keys kbd")).to_have_text(list("qweiop"))
+    faults = await measure(tv, (LAPTOP, TV), LOOKS)
+    await tv.press("Try a practice race")
+    await tv.reads("Practice race: Ida")
+    faults += await measure(tv, (LAPTOP, TV), LOOKS)
+    await expect(tv.page.locator(".buzzer kbd")).to_have_text(["q", "e"])
+    await tv.page.evaluate(STEPPED_CLOCK)
+    for key in ("", None, "other"):
+        await tv.page.evaluate("pass(3700)")
+        await tv.sees("[data-shown=true]")
+        grabs = await tv.page.locator(".caper-drill text").first.text_content() == "Grab"
+        await tv.page.evaluate("pass(2100)" if key == "" else "pass(300)")
+        if key != "":
+            await tv.page.keyboard.press("q" if grabs == (key is None) else "e")
+        await tv.sees(".caper-drill-cards:not([data-shown])")
+    await tv.reads("Practice race: Max")
+    await expect(tv.page.locator(".buzzer kbd")).to_have_text(["i", "p"])
+    assert (len(tv.sent("warm_up")), tv.sent("got_it"), faults) == (1, [], [])
+
+
+async def test_a_slow_reader_is_warned_before_the_game_starts_without_them(party: Party) -> None:
+    tv = await party.host("caper", lesson=True)
+    ana = await party.join("Ana")
+    await tv.press("Add a bot", "Add a bot", "Start the game")
+    await ana.sees(".lesson")
+    assert 20_000 < ana.room["lesson"]["waits_ms"] <= 90_000
+    await expect(ana.page.locator(".lesson .banner")).to_have_count(0)
+    await ana.hear(ana.room | {"lesson": ana.room["lesson"] | {"waits_ms": 19_000}})
+    await ana.reads("ready or not")
+    await expect(ana.page.locator(".spoken")).to_contain_text("The game starts in a few seconds.")
+    assert await measure(ana) == []
+
+
+async def test_racing_along_keeps_its_instruction_beside_a_fouls_reason_and_marks_the_newest_card(
+    party: Party,
+) -> None:
+    tv = await party.host("caper", TV, pace="instant", waits="long")
+    seats = [await party.extra(f"Guest {n}") for n in range(6)]
+    gus = await party.join("Gus")
+    await until(lambda: tv.room["tv"])
+    await start(tv, gus)
+    await flip(tv, seats)
+    await tv.sees(f"[data-seat={tv.view['flipped']}] .caper-newest")
+    await gus.sees(".caper[data-flip='1']")
+    await gus.touch(".buzzer")
+    await expect(gus.page.locator(".race-along")).to_contain_text(
+        "would have been a foul. There was no match."
+    )
+    await expect(gus.page.locator(".race-along")).to_contain_text("Play the newest card")
+    assert await measure(gus, looks=LOOKS) + await unreadable(tv) == []

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import socket
 import subprocess
 import sys
@@ -92,3 +94,20 @@ def test_replay_names_the_first_verdict_that_differs(tmp_path, change, said):
 def test_replay_refuses_what_it_cannot_check(tmp_path, change, said):
     _, result = check(tmp_path, lambda replay, _: replay.update(change))
     assert (result.exit_code, said in result.stderr) == (1, True)
+
+
+def test_the_qr_code_has_its_own_colours_and_a_border_of_four(tmp_path):
+    leader, terminal = os.openpty()
+    port = free_port()
+    flags = ["serve", "--host", "127.0.0.1", "--port", str(port), "--data", str(tmp_path), "--testing"]
+    with subprocess.Popen(
+        [*BUZZROOM, *flags], stdout=terminal, env=os.environ | {"PYTHONUTF8": "1"}
+    ) as server:
+        shown = b""
+        while b"Ctrl-C" not in shown:
+            shown += os.read(leader, 65536)
+        server.kill()
+    for end in (leader, terminal):
+        os.close(end)
+    rows = re.findall(r"\x1b\[97m\x1b\[40m(.*?)\x1b\[0m", shown.decode())
+    assert set(rows[0] + rows[1]) == {"█"} and all(row[:4] == row[-4:] == "████" for row in rows[:-1])

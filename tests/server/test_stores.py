@@ -199,6 +199,16 @@ async def test_guests_of_a_room_that_expires_under_them_are_told(serving):
         assert await phones[0].refusal() == ("no_such_room", 4004)
 
 
+async def test_guests_are_warned_once_before_a_room_expires_and_any_can_keep_it_open(serving):
+    async with serving() as node, table(node.url, start=False) as phones:
+        for _ in range(2):
+            node.clock.advance(24 * HOUR - 300)
+            assert 0 < (await phones[1].hear("notice"))["expires_in_s"] <= 300
+            await phones[1].say("keep_open")
+            await phones[1].say("sync", sent_us=7)
+            await phones[1].hear("synced")
+
+
 async def test_a_living_nodes_room_is_not_taken_and_its_keys_share_a_hash_tag(redis_server):
     store = RedisStore(redis_server.url + "/2")
     await store.redis.set(node_key("one"), 1)

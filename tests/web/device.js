@@ -65,6 +65,10 @@ export class FakeDevice {
     return this.sockets.at(-1);
   }
 
+  reach(told) {
+    told(!this.isServerDown);
+  }
+
   openSocket() {
     this.sockets.push(new FakeSocket());
     return this.socket;

@@ -24,7 +24,7 @@ test("a dropped socket is replaced at once, and resumes with the token", () => {
   assert.equal(session.link, "online");
 });
 
-test("further tries back off, to four seconds at most", () => {
+test("further tries back off, to two seconds at most", () => {
   const { device } = seated();
   const waitsMs = Array.from({ length: 8 }, () => {
     const [count, sinceMs] = [device.sockets.length, device.now];
@@ -112,4 +112,38 @@ test("a browser that throws instead of opening a socket is reported too", () => 
   const device = new FakeDevice();
   device.openSocket = () => assert.fail("SecurityError");
   assert.equal(started({ device }).session.cannotConnect, true);
+});
+
+test("while the server does not answer over HTTP, no socket is spent on it", () => {
+  const { device, session } = seated();
+  device.isServerDown = true;
+  device.socket.drop();
+  device.socket.drop();
+  device.advance(120_000);
+  assert.deepEqual([device.sockets.length, session.link], [2, "connecting"]);
+  device.isServerDown = false;
+  device.advance(2200);
+  assert.equal(device.sockets.length, 3);
+});
+
+test("a request is done only once the server has answered past it, with no refusal and no break", () => {
+  const outcomes = {
+    done: () => {},
+    refused: (socket) => socket.hear({ type: "error", code: "not_allowed", message: "" }),
+    broken: (socket) => socket.drop(),
+  };
+  const done = Object.keys(outcomes).filter((outcome) => {
+    const { device, session } = seated();
+    let isDone = false;
+    session.connection.probe(5000);
+    session.request({ type: "remove", id: "p2" }, () => {
+      isDone = true;
+    });
+    device.socket.hear({ type: "synced", sent_us: device.now * 1000, room_us: 0 });
+    assert.equal(isDone, false);
+    outcomes[outcome](device.socket);
+    device.advance(10);
+    return isDone;
+  });
+  assert.deepEqual(done, ["done"]);
 });

@@ -17,6 +17,16 @@ export const browserDevice = () => ({
     const timer = setTimeout(call, delayMs);
     return () => clearTimeout(timer);
   },
+  /** Says whether the server answers over HTTP. @param {(answers: boolean) => void} told */
+  reach(told) {
+    const answer = fetch("static/icon.svg", { cache: "no-store" });
+    answer
+      .then(
+        ({ status }) => status < 500,
+        () => false,
+      )
+      .then(told);
+  },
   /** @param {string} path */
   openSocket: (path) => new WebSocket(new URL(path, document.baseURI).href.replace(/^http/, "ws")),
 });

@@ -81,6 +81,8 @@ function seat(state, slot, join) {
     }
     display.redraw();
   });
+  // On one estimate of the room's clock, presses with one time stamp are a dead heat and go by lot.
+  session.race.clock = state.session.connection.clock;
   keyboardSeats.set(slot, session);
   session.start();
 }
@@ -109,7 +111,10 @@ export function pressPad(state, press) {
 }
 
 /** @param {State} state @param {Session} session @param {number} job @param {number} atMs */
-function doJob({ game, speaker }, session, job, atMs) {
+function doJob({ game, speaker, practice }, session, job, atMs) {
+  // Keys reach a practice race as its buzzers' own.
+  const tried = practice?.seat === session && !KEY_SETS.includes(session.slot) && game?.keyboard?.[job]?.tap;
+  if (tried) practice?.press(tried, atMs);
   const control = session.room?.phase === "playing" && session.role === "player" && game?.keyboard?.[job];
   if (!control) return;
   if (control.move) session.send({ type: control.move, flip: session.race.reveals[0]?.flip });

@@ -80,13 +80,15 @@ export function leaveButton(state) {
 }
 
 /** @param {State} state */
-function addScreen({ t, display, send, room, server, invitation }) {
+function addScreen({ t, display, request, room, server, invitation }) {
   const address = readable(server.addresses[invitation.address] ?? location.host);
-  send({ type: "door", admit_screen: true });
-  display.openDialog(t("menu.addScreen"), () => [
-    h("p", t("menu.addScreen.note", { address, code: room.code, link: t("join.screen") })),
-    button(t("help.done"), () => display.closeDialog(), { class: "primary" }),
-  ]);
+  const code = room.hide_code ? t("menu.addScreen.code") : room.code;
+  request({ type: "door", admit_screen: true }, () =>
+    display.openDialog(t("menu.addScreen"), () => [
+      h("p", t("menu.addScreen.note", { address, code, link: t("join.screen") })),
+      button(t("help.done"), () => display.closeDialog(), { class: "primary" }),
+    ]),
+  );
 }
 
 /* eslint-disable no-restricted-properties, no-restricted-syntax -- an iPhone gets no such button */

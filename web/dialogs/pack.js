@@ -16,7 +16,7 @@ const MAX_FILE_BYTES = 1024 ** 3;
 
 /** @param {State} state */
 export async function openPack(state) {
-  const { t, display, session, send } = state;
+  const { t, display, session } = state;
   const draft = await new PackDraft(state).load();
   const editor = new PackEditor(state, draft);
   /** @type {string[]} */
@@ -55,11 +55,7 @@ export async function openPack(state) {
   /** @param {Upload} upload */
   function play({ id }) {
     if (state.room.pack?.id === id) return display.closeDialog();
-    send({ type: "use_pack", pack: id });
-    session.whenRoom(
-      (room) => room.pack?.id === id,
-      () => display.closeDialog(),
-    );
+    state.request({ type: "use_pack", pack: id }, () => display.closeDialog());
   }
 
   /** @param {Upload} upload */

@@ -1,5 +1,6 @@
 // The host's dialog for people: seat order, names, handicaps, bots, hosting and removal.
 
+import { Drafts } from "../device/drafts.js";
 import { icon } from "../ui/art.js";
 import { button, field, form, iconButton, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -64,6 +65,7 @@ export function openSeats(state) {
             ),
           ),
         ),
+      readmitButtons(state),
       info.races &&
         !room.room_clock && [
           button(t("seats.evenOut"), () => send({ type: "even_out" }), { icon: "bolt" }),
@@ -186,10 +188,10 @@ function memberControls(state, { id, name, connected, remote }, canHost) {
 
 /** @param {State} state @param {string} id @param {boolean} canHost */
 function dismissal(state, id, canHost) {
-  const { t, room, session, send } = state;
+  const { t, room, session } = state;
   function makeHost() {
     // Otherwise a reload could take the room back.
-    if (send({ type: "make_host", id })) session.forgetHosting();
+    state.request({ type: "make_host", id }, () => session.forgetHosting());
   }
   return [
     canHost && button(t("seats.makeHost"), makeHost, { icon: "crown" }),
@@ -200,26 +202,38 @@ function dismissal(state, id, canHost) {
 /** Another browser would get a removed guest back in, so the host is offered the lock.
  * @param {State} state @param {string} id */
 function remove(state, id) {
-  const { t, room, display, send } = state;
-  if (!send({ type: "remove", id })) return;
-  if (room.locked || room.players.some((each) => each.id === id && (each.bot || each.keyboard))) return;
-  /** Success is the server's to report. @param {Wire.RoomView} now */
-  const isGone = (now) =>
-    !now.screens.includes(id) &&
-    ![...now.players, ...now.spectators].some(
-      (each) => each.id === id && (each.connected || !("held" in each && each.held)),
-    );
+  const { t, room, display, send, session, device } = state;
+  const offersLock =
+    !room.locked && !room.players.some((each) => each.id === id && (each.bot || each.keyboard));
+  // The room forgets a removed guest's name, so only this browser can say whom it would let back in.
+  const name = session.names.get(id) ?? t("seats.screen");
   function lock() {
     send({ type: "door", locked: true });
     openSeats(state);
   }
-  state.session.whenRoom(isGone, () =>
+  state.request({ type: "remove", id }, () => {
+    new Drafts(device.storage, "removed", room.code).set(id, name);
+    if (!offersLock) return;
     display.openDialog(t("seats.removed"), () => [
       h("p", t("seats.removed.note")),
       button(t("door.locked"), lock, { icon: "lock", class: "primary" }),
       button(t("seats.removed.open"), () => openSeats(state)),
-    ]),
-  );
+    ]);
+  });
+}
+
+/** @param {State} state */
+export function readmitButtons({ t, room, send, device }) {
+  const { barred = [], removed = 0 } = room;
+  const names = new Drafts(device.storage, "removed", room.code);
+  return [
+    barred.map((id, at) => {
+      const name = names.get(id) || t("door.removedGuest", { number: at + 1 });
+      return button(t("door.readmitOne", { name }), () => send({ type: "door", readmit: id }), { key: id });
+    }),
+    removed > Math.min(1, barred.length) &&
+      button(t("door.readmit"), () => send({ type: "door", readmit: true })),
+  ];
 }
 
 /** Offers a phone the big screen's controls, and that screen their return. @param {State} state */

@@ -4,6 +4,7 @@ import { AS_TYPED, button, choice, field, form, severalOf, toggle } from "../ui/
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
 import { switchGame } from "./games.js";
+import { readmitButtons } from "./seats.js";
 import { seatingChoice } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -20,6 +21,7 @@ export function openSettings(state) {
   display.openDialog(t("settings"), () => [
     state.session.may("configure") && gameSettings(state),
     door(state),
+    readmitButtons(state),
   ]);
 }
 
@@ -99,7 +101,6 @@ const door = ({ t, room, send }) => [
   toggle(t("door.locked"), room.locked, (locked) => send({ type: "door", locked })),
   toggle(t("door.hideCode"), room.hide_code, (hide_code) => send({ type: "door", hide_code })),
   toggle(t("door.reactions"), room.reactions !== false, (reactions) => send({ type: "door", reactions })),
-  !!room.removed && button(t("door.readmit"), () => send({ type: "door", readmit: true })),
   room.has_password
     ? button(t("door.clear"), () => send({ type: "door", password: "" }), { icon: "lock" })
     : form(

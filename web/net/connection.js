@@ -31,6 +31,7 @@ export class Connection {
     this.welcomed = false;
     this.failures = 0;
     this.retryAtMs = 0;
+    this.askings = 0;
     this.answerByMs = Infinity;
     this.probedAtMs = 0;
     this.heardAtMs = 0;
@@ -59,6 +60,18 @@ export class Connection {
     if (!this.welcomed || this.socket?.readyState !== OPEN) return false;
     this.socket.send(JSON.stringify(message));
     return true;
+  }
+
+  /** After each socket that fails, Firefox holds the next back for longer, up to a minute. A failed request
+   * costs nothing, so no socket is tried until one succeeds. */
+  openIfReached() {
+    const asking = ++this.askings;
+    this.retryAtMs = this.device.nowMs() + DEAD_AFTER_MS;
+    this.device.reach((answers) => {
+      if (asking !== this.askings || this.socket || !this.cancelTick) return;
+      if (answers) this.open();
+      else this.retry();
+    });
   }
 
   open() {
@@ -107,7 +120,7 @@ export class Connection {
     this.tickedAtMs = now;
     if (frozen || jumpedSince(this.device, this.gapMs)) this.wake();
     else if (!this.socket) {
-      if (now >= this.retryAtMs) this.open();
+      if (now >= this.retryAtMs) this.openIfReached();
     } else if (now >= this.answerByMs) this.retry();
     else if (this.burst > 0 || now >= this.nextProbeMs) this.probe(DEAD_AFTER_MS);
   }

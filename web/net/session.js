@@ -56,7 +56,7 @@ export class Session {
     this.isKnocking = false;
     /** While everyone is asked: the count, and this guest's stored answer. @type {Wire.Answered | null} */
     this.answered = null;
-    /** @type {{isDone: (room: Wire.RoomView) => boolean, done: () => void} | null} */
+    /** @type {{sent_us: number, done: () => void} | null} */
     this.awaited = null;
     /** @type {Wire.Verdict | null} */
     this.verdict = null;
@@ -64,6 +64,8 @@ export class Session {
     this.error = null;
     /** The operator's last announcement. */
     this.notice = "";
+    /** When the room expires, if it has warned of that and nothing has happened since. @type {number | null} */
+    this.expiresAtMs = null;
     /** How this guest last did in racing along. @type {Wire.Placed | null} */
     this.placed = null;
     /** @type {string | null} */
@@ -169,10 +171,23 @@ export class Session {
     return this.connection.send(message);
   }
 
-  /** Calls back once the room shows what was just asked for, unless an error or a break comes first.
-   * @param {(room: Wire.RoomView) => boolean} isDone @param {() => void} done */
-  whenRoom(isDone, done) {
-    this.awaited = { isDone, done };
+  /** Calls back once the server has carried the message out, and never if it refuses or the link breaks.
+   * A `sync` is answered after all that the message before it led to.
+   * @param {Outgoing} message @param {() => void} done */
+  request(message, done) {
+    if (!this.send(message)) return false;
+    // No probe of this moment has the same stamp.
+    const sent_us = Math.round(this.device.nowMs() * 1000) + 1;
+    this.awaited = { sent_us, done };
+    return this.send({ type: "sync", sent_us });
+  }
+
+  /** @param {Wire.Synced} synced */
+  confirm({ sent_us }) {
+    const { awaited } = this;
+    if (awaited?.sent_us !== sent_us) return;
+    this.awaited = null;
+    awaited.done();
   }
 
   /** @param {string} action @param {number} atMs */
@@ -252,10 +267,12 @@ export class Session {
         this.grades = message.grades;
         return this.changed("link");
       case "synced":
+        this.confirm(message);
         return this.reportShowing();
       case "notice":
-        this.notice = message.message;
-        return this.changed("notice");
+        if (message.expires_in_s) this.expiresAtMs = this.device.nowMs() + message.expires_in_s * 1000;
+        else this.notice = message.message;
+        return this.changed(message.expires_in_s ? "link" : "notice");
       case "waiting":
         return this.setLink("waiting");
       case "error":
@@ -300,6 +317,7 @@ export class Session {
     for (const { id, name } of room.standings) if (name) this.names.set(id, name);
     for (const { id, name } of [...room.players, ...room.spectators]) this.names.set(id, name);
     this.room = room;
+    this.expiresAtMs = null;
     if (this.isRemote !== wasRemote) this.race.distrust();
     this.race.onRoomClock = !this.isRemote && (room.tv !== null || !!room.room_clock);
     this.race.isSpoken = !!room.room_clock;
@@ -307,11 +325,6 @@ export class Session {
       room.settings.timing === "strict" && this.isSeatedIn(room) && !this.race.onRoomClock;
     this.roomAtMs = this.device.nowMs();
     this.changed("room");
-    const { awaited } = this;
-    if (awaited?.isDone(room)) {
-      this.awaited = null;
-      awaited.done();
-    }
   }
 
   /** @param {import("../timing/race.js").RacingView} view @param {Table["own"]} own */
@@ -319,6 +332,7 @@ export class Session {
     const revealed = this.race.see(view, this.catchingUp);
     if (view.live) this.verdict = null;
     this.view = view;
+    this.expiresAtMs = null;
     this.own = own;
     this.viewAtMs = this.device.nowMs();
     this.viewCaughtUp = this.catchingUp;

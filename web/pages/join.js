@@ -65,6 +65,7 @@ export function enter(state, code, slot, join, opening = []) {
   const named = join && { ...join, device: deviceName(device), remote: state.server.afar || undefined };
   showRoom(state, { code, slot, join: named, opening }, (problem) => {
     if (problem.code === "replaced") return showEnd(state, words.explain(problem), t("join.takeBack"));
+    if (problem.code === "no_such_room" && state.joined?.expiresAtMs) return showEnd(state, t("expired"));
     // The operator's own words, if any, follow the server's first sentence.
     if (problem.code === "room_closed")
       return showEnd(state, `${words.explain(problem)}${problem.message.replace(/^[^.]*\./, "")}`);

@@ -5,10 +5,13 @@ import { Practice } from "../kit/practice.js";
 import { avatar } from "../ui/art.js";
 import { button } from "../ui/controls.js";
 import { guarded, h } from "../ui/dom.js";
+import { paged } from "../ui/paged.js";
+import { nameOf, player } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
 
 const MOST_FACES = 12;
+const WARNING_MS = 20_000;
 
 /** @param {State} state */
 const learntKey = ({ room }) => `learnt:${room.game}`;
@@ -40,28 +43,35 @@ export function lessonWhileWaiting(state) {
 }
 
 /** @param {State} state @param {Wire.LessonView} view */
-export function lesson(state, { ready, starts_in_ms }) {
+export function lesson(state, { ready, starts_in_ms, waits_ms }) {
   const { t, info, room, session, send } = state;
   if (starts_in_ms !== null) return countdown(state, starts_in_ms);
   const waitedFor = room.players.filter(({ id, bot, held }) => !bot && !held && !ready.includes(id));
   const { me } = session;
   const willPlay = !!me && !session.onlyHosts && (!("queued" in me) || me.queued);
-  const isMine =
-    session.role === "screen" ? waitedFor.some((each) => each.keyboard) : willPlay && !!me.untaught;
+  const isScreen = session.role === "screen";
+  const seats = [...state.keyboardSeats.values()].filter(({ you }) => waitedFor.some(({ id }) => id === you));
+  const isMine = isScreen ? waitedFor.some((each) => each.keyboard) : willPlay && !!me.untaught;
   const practice = isMine && state.practice;
   function gotIt() {
     state.device.storage.set(learntKey(state), "yes");
     state.practice = null;
     send({ type: "got_it" });
   }
-  function practise() {
-    state.practice = new Practice(state, gotIt);
+  /** At the big screen, each seat has its turn. @param {number} turn */
+  function practise(turn = 0) {
+    const next = turn + 1 < seats.length ? () => practise(turn + 1) : gotIt;
+    state.practice = new Practice(state, next, seats[turn]);
     state.display.redraw();
   }
-  const hasPractice = willPlay && !!state.game?.warmUp && !practice;
+  const hasPractice = (isScreen ? seats.length > 0 : willPlay) && !!state.game?.warmUp && !practice;
+  const waiting = room.crowd ? t("lesson.waiting.others") : t("lesson.waiting", { n: waitedFor.length });
+  state.display.say(!isMine && waiting);
   return h(
     "main.lesson",
-    h("h2", practice ? t("lesson.practice") : t("lesson.title", { game: info.title })),
+    { class: seats.length > 0 && "with-keys" },
+    h("h2", practice ? practiceTitle(state, practice) : t("lesson.title", { game: info.title })),
+    isMine && warning(state, waits_ms),
     guarded(
       "div.lesson-body",
       {},
@@ -70,6 +80,18 @@ export function lesson(state, { ready, starts_in_ms }) {
     ),
     h(
       "div.lesson-actions",
+      !practice &&
+        seats.length > 0 &&
+        h(
+          "div.lesson-keys",
+          paged(
+            t,
+            h(
+              "div",
+              seats.map(({ you }) => player(t, session, you, state.keysOf(you))),
+            ),
+          ),
+        ),
       isMine && hasPractice && button(t("lesson.practise"), practise, { class: "primary" }),
       isMine &&
         button(t(hasPractice || practice ? "lesson.skip" : "help.done"), gotIt, {
@@ -78,13 +100,26 @@ export function lesson(state, { ready, starts_in_ms }) {
       !isMine &&
         h(
           "p.waiting-note",
-          { role: "status" },
-          room.crowd ? t("lesson.waiting.others") : t("lesson.waiting", { n: waitedFor.length }),
+          waiting,
           waitedFor.slice(0, MOST_FACES).map(({ id }) => avatar(id)),
         ),
       session.may("start") && !isMine && button(t("lesson.start"), () => send({ type: "start" })),
     ),
   );
+}
+
+/** @param {State} state @param {Practice} practice */
+const practiceTitle = ({ t, session }, { seat }) =>
+  seat ? t("lesson.practice.of", { name: nameOf(t, session, seat.you) }) : t("lesson.practice");
+
+/** It lies over the bar, so that no buzzer of a practice race moves. @param {State} state */
+function warning({ t, session, device, display }, waitsMs = 0) {
+  const leftMs = waitsMs - (device.nowMs() - session.roomAtMs);
+  if (!waitsMs || leftMs <= 0) return null;
+  display.redraw(leftMs > WARNING_MS ? leftMs - WARNING_MS : leftMs % 1000 || 1000);
+  if (leftMs > WARNING_MS) return null;
+  display.say(t("lesson.hurry.spoken"));
+  return h("div.banner", h("p", t("lesson.hurry", { seconds: Math.ceil(leftMs / 1000) })));
 }
 
 /** @param {State} state @param {number} startsInMs */
@@ -93,10 +128,6 @@ function countdown({ t, session, device, display, speaker }, startsInMs) {
   const seconds = Math.max(1, Math.ceil(leftMs / 1000));
   if (seconds > 1) display.redraw(leftMs - (seconds - 1) * 1000);
   const tick = () => speaker.play("turn");
-  return h(
-    "main.countdown",
-    { role: "status" },
-    h("h2", t("lesson.countdown")),
-    h("p", { key: seconds, mount: tick }, seconds),
-  );
+  display.say(t("lesson.countdown"));
+  return h("main.countdown", h("h2", t("lesson.countdown")), h("p", { key: seconds, mount: tick }, seconds));
 }

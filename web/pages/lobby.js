@@ -204,10 +204,14 @@ function startButton(state) {
   const { t, session, send } = state;
   const missing = missingPlayers(state);
   const needed = missing > 0 && t("lobby.needs", { n: missing });
-  // A countdown is no status: a screen reader would speak every second of it.
+  // A countdown is not said, or a screen reader would speak every second of it.
   if (state.room.public)
     return h("p.waiting-note", waitingForHost(state), needed && [h("br"), t("lobby.botsFill")]);
-  if (!session.may("start")) return h("p.waiting-note", { role: "status" }, needed || waitingForHost(state));
+  if (!session.may("start")) {
+    const waiting = needed || waitingForHost(state);
+    state.display.say(waiting);
+    return h("p.waiting-note", waiting);
+  }
   return button(needed || startLabel(state) || t("lobby.start"), () => send({ type: "start" }), {
     class: "primary",
     disabled: missing > 0,

@@ -153,6 +153,7 @@ function roomPage(state) {
   const { room, session } = state;
   state.history.showCode(room.code, session.slot, room.hide_code);
   if (state.replay || state.pastResult) state.history.cover();
+  state.speaker.carry(session.role === "screen" || (session.onlyHosts && !room.screens.length));
   const marks = { "data-phase": room.phase, "data-role": session.role, "data-link": session.link };
   // A player's phone has no height to spare in a game.
   const hasLine = !isBigScreen() && (session.role !== "player" || room.phase !== "playing");

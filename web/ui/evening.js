@@ -6,7 +6,7 @@ import { isBigScreen, paged } from "./paged.js";
 import { nameOf } from "./player.js";
 
 /** @typedef {{t: Kit["t"], words: import("./words.js").Words, room: Wire.RoomView,
- *   session: import("../net/session.js").Session}} Evening */
+ *   display: import("./display.js").Display, session: import("../net/session.js").Session}} Evening */
 
 const MOST_LETTERS = 48;
 const MOST_ROWS_ON_A_PHONE = 60;
@@ -43,7 +43,7 @@ export const nameList = (t, title, names) =>
   );
 
 /** A big screen shows every name, and a phone as many as fit in a line. @param {Evening} evening */
-export function upNext({ t, room, session }) {
+export function upNext({ t, room, session, display }) {
   const { up_next, settings } = room;
   if (!up_next.length || !isCrowded(room)) return null;
   const takesTurns = settings.seating === "rotate" || settings.seating === "cup";
@@ -51,7 +51,8 @@ export function upNext({ t, room, session }) {
   if (place >= 0) {
     const inLine = room.no_seat === "too_few_cards" ? t("next.noCards") : t("next.queue", { n: place + 1 });
     const text = takesTurns && room.no_seat !== "too_few_cards" ? t("next.you") : inLine;
-    return h("p.up-next.yours", { role: "status" }, text);
+    display.say(text);
+    return h("p.up-next.yours", text);
   }
   const names = up_next.map((id) => nameOf(t, session, id));
   const title = t(takesTurns ? "next" : "next.waiting");

@@ -34,7 +34,7 @@ export class Shortcuts {
   press(event) {
     const focused = event.target instanceof Element && event.target.closest(TAKES_SPACE);
     if (event.key === " " && focused && !focused.hasAttribute("data-key")) return;
-    const scope = document.querySelector("dialog") ?? document;
+    const scope = document.querySelector("dialog[open]") ?? document;
     const target = gameKeys(event)
       .map((key) => scope.querySelector(`[data-key="${CSS.escape(SAME_KEY[key] ?? key)}"]`))
       .find(Boolean);

@@ -23,6 +23,8 @@ function promptsOf({ t, room, session, declined }) {
     });
   const { ask } = room;
   const prompts = [];
+  if (session.expiresAtMs !== null)
+    prompts.push(prompt("expiring", `${session.expiresAtMs}`, "", { type: "keep_open" }));
   if (ask && session.may("vouch")) {
     const vouch = { type: "vouch", id: ask.id };
     prompts.push(prompt(`ask.${ask.kind}`, ask.id, ask.name, vouch, { ...vouch, yes: false }));

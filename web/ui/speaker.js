@@ -18,6 +18,30 @@ export class Speaker {
     this.muted = storage.get("muted") === "yes";
     /** @type {AudioContext | null} */
     this.audio = null;
+    /** @type {MediaStream | null} */
+    this.silent = null;
+  }
+
+  /** An iPhone's silent switch mutes a page, unless that plays as music does, which pauses other music.
+   * So only a device that sounds for the whole room asks for that. @param {boolean} isForTheRoom */
+  carry(isForTheRoom) {
+    const session = Reflect.get(navigator, "audioSession");
+    const type = isForTheRoom && !this.muted ? "playback" : "ambient";
+    if (session && session.type !== type) session.type = type;
+  }
+
+  /** A live stream with nothing to hear. Call it within a touch. */
+  silence() {
+    if (!("AudioContext" in window)) return null;
+    const audio = this.wake();
+    this.silent ??= audio.createMediaStreamDestination().stream;
+    return this.silent;
+  }
+
+  wake() {
+    this.audio ??= Object.assign(new AudioContext(), { onstatechange: this.changed });
+    this.audio.resume().catch(() => {});
+    return this.audio;
   }
 
   /** Browsers allow sound only once the user has touched the page, and iOS stops it again for a call. */
@@ -26,9 +50,7 @@ export class Speaker {
   }
 
   unlock() {
-    if (!this.isBlocked) return;
-    this.audio ??= Object.assign(new AudioContext(), { onstatechange: this.changed });
-    this.audio.resume().catch(() => {});
+    if (this.isBlocked) this.wake();
   }
 
   toggleMute() {

@@ -207,6 +207,9 @@ class Buzzer(Game):
         if was_answering and self.question.answering is None:
             self._open_buzzers(stage)
 
+    def settings_to_keep(self) -> dict[str, object]:
+        return self.settings.model_dump()
+
     def capacity(self) -> int:
         return self.max_players
 

@@ -321,3 +321,15 @@ def test_points_that_are_added_all_count_and_are_undone_one_by_one():
     assert (quiz.view["scores"][side], quiz.view["undoes"]) == (-3, "set_score")
     quiz.host.send("undo")
     assert quiz.view["scores"][side] == 2
+
+
+def test_a_rematch_keeps_the_timer_and_the_worth_unless_the_host_sets_others():
+    quiz = Quiz()
+    quiz.host.send("adjust", worth=50, answer_s=15, penalty=True)
+    quiz.host.send("finish")
+    quiz.host.send("start")
+    assert (quiz.view["worth"], quiz.view["answer_s"], quiz.view["penalty"]) == (50, 15, True)
+    quiz.host.send("finish")
+    quiz.host.send("configure", settings={"worth": 2})
+    quiz.host.send("start")
+    assert (quiz.view["worth"], quiz.view["answer_s"]) == (2, 15)

@@ -7,7 +7,7 @@ def in_lesson(game="caper", **settings):
     night = Night(game, lesson=True, **settings).start()
     assert (night.host.room["phase"], night.host.room["lesson"]) == (
         "lobby",
-        {"ready": [], "starts_in_ms": None},
+        {"ready": [], "starts_in_ms": None, "waits_ms": 90_000},
     )
     return night
 
@@ -65,7 +65,8 @@ def test_a_lesson_outlasts_a_restart_with_who_is_ready():
     night = in_lesson()
     night.host.say("got_it")
     night.crash()
-    assert night.resume(night.host).room["lesson"] == {"ready": ["p1"], "starts_in_ms": None}
+    lesson = night.resume(night.host).room["lesson"]
+    assert (lesson["ready"], lesson["starts_in_ms"]) == (["p1"], None)
 
 
 def test_the_only_person_can_pause_whoever_hosts():

@@ -157,3 +157,16 @@ def test_with_timers_off_the_others_can_vote_to_go_on_without_a_host_who_has_wal
     assert (host.game["step"], len(host.game["impatient"])) == ("judge", 2)
     others[1].move("move_on", wait=wait)
     assert (host.game["round"], "impatient" in host.game) == (2, False)
+
+
+def test_one_removed_guest_is_let_back_in_and_the_other_stays_out():
+    night = Night()
+    pests = {device: night.join(device, device=device).id for device in ("forgiven", "pest")}
+    for pest in pests.values():
+        night.host.say("remove", id=pest)
+    night.crash()
+    host = night.resume(night.host)
+    assert host.room["barred"] == list(pests.values())
+    host.say("door", readmit=pests["forgiven"])
+    assert [refusal(night.join(device, device=device)) for device in pests] == [None, "removed"]
+    assert (host.room["barred"], host.room["removed"]) == ([pests["pest"]], 1)

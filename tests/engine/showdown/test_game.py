@@ -342,3 +342,16 @@ def test_a_player_who_keeps_changing_their_pick_does_not_hold_a_bot_up():
         guest.move("play", card=guest.game["hand"]["challengers"][0]["id"])
         night.wait(ms=500)
     assert guest.game["step"] == "twist"
+
+
+def test_a_blank_card_takes_no_card_from_the_hand_and_joins_no_pile():
+    night = showdown(blank_card=True, deck=deck_of(16, 16, 4))
+    writer = night.players[1]
+    held = writer.game["hand"]["challengers"]
+    writer.move("write", text="Grandma's parrot")
+    play_round(night)
+    assert writer.game["hand"]["challengers"] == held
+    while not night.host.game["winners"]:
+        cards = [card["id"] for guest in night.players for card in guest.game["hand"]["challengers"]]
+        assert len(cards) == len(set(cards)) == 16
+        play_round(night)

@@ -144,3 +144,15 @@ def test_a_bot_that_argues_for_someone_who_is_away_is_not_quoted_as_them():
         silent.id: True,
         typist.id: False,
     }
+
+
+def test_the_room_sees_which_pair_the_speaker_argues_for_and_no_other_mark():
+    night = at_step("case", cases="spoken")
+    speaker, next_up = map(night.by_id, night.host.game["contestants"][:2])
+    mark(next_up, pair="pair3")
+    mark(night.host, pair="pair1")
+    assert "argued" not in night.host.game
+    mark(speaker, pair="pair2")
+    assert night.host.game["argued"] == "pair2"
+    advance(night)
+    assert night.host.game["argued"] == "pair3"
