@@ -62,7 +62,7 @@ async def test_on_a_phone_only_a_name_may_be_shortened_and_little_may_stick(part
     content = """<style>
         p { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; width: 99px }</style>
         <p class="name">Maximiliane</p> <p class="name" style="width: 40px">Wolfgang</p> <p>A sentence</p>
-        <div style="position: sticky; height: 300px; width: 400px"></div>"""
+        <div style="position: sticky; top: 0; height: 300px; width: 400px"></div>"""
     faults = bare(await measure(await showing(party, SMALL, content), looks=WIDE))
     assert [fault.split(",")[0] for fault in faults] == [
         "DIV always cover 300 px",

@@ -39,7 +39,8 @@ def test_every_command_but_those_that_are_always_anyones_is_in_the_gate():
     assert {type_of(command) for command in COMMANDS} - POWERS.keys() == {
         "join",
         "leave",
-        "got_it", "keep_open",
+        "got_it",
+        "keep_open",
         "set_remote",
     }
 
