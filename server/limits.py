@@ -106,7 +106,7 @@ class Limits:
             # While the store is away, sockets are still taken, so that they can be told to wait.
             with suppress(StoreError):
                 await self._spend("connections", visitor)
-                count += await self._ledger.note_sockets(visitor.address, count) if count <= most else 0
+                count += await self._report(visitor.address) if count <= most else 0
             if count > most:
                 raise over_limit(
                     "too_many_connections", f"At most {most} connections may come from one address."
@@ -122,18 +122,29 @@ class Limits:
         self._connections[visitor.address] -= 1
         if not self._connections[visitor.address]:
             del self._connections[visitor.address]
-        self._unreported.add(visitor.address)
-        self._has_unreported.set()
+        self._report_soon(visitor.address)
 
     async def keep_reporting(self) -> None:
-        """Tells the other nodes of closed sockets."""
+        """Tells the other nodes of counts that have changed."""
         while True:
             await self._has_unreported.wait()
             self._has_unreported.clear()
             while self._unreported:
                 address = self._unreported.pop()
                 with suppress(StoreError):
-                    await self._ledger.note_sockets(address, self._connections[address])
+                    await self._report(address)
+
+    async def _report(self, address: str) -> int:
+        """Gives the other nodes' count. Reports can overtake each other, so a stale one is made again."""
+        count = self._connections[address]
+        elsewhere = await self._ledger.note_sockets(address, count)
+        if count != self._connections[address]:
+            self._report_soon(address)
+        return elsewhere
+
+    def _report_soon(self, address: str) -> None:
+        self._unreported.add(address)
+        self._has_unreported.set()
 
     def message_allowance(self, visitor: Visitor) -> Allowance | None:
         most = self._settings.messages_per_second * MESSAGE_BURST_S

@@ -146,3 +146,24 @@ def test_one_ipv6_subscriber_is_one_address():
         limits.visitor(host, None).address for host in ("2001:db8::1", "2001:db8::2:3", "::ffff:192.0.2.1")
     ]
     assert addresses == ["2001:db8::/64", "2001:db8::/64", "192.0.2.1"]
+
+
+async def test_a_count_of_sockets_that_a_later_one_overtook_is_reported_again():
+    class Overtaken(Ledger):
+        noted, is_let_through = None, asyncio.Event()
+
+        async def note_sockets(self, address, count):
+            if count == 1:
+                await self.is_let_through.wait()
+            self.noted = count
+            self.is_let_through.set()
+            return 0
+
+    ledger = Overtaken(Clock())
+    limits = Limits(ServerSettings(), ledger)
+    visitor = limits.visitor("203.0.113.9", None)
+    await asyncio.gather(limits.connect(visitor), limits.connect(visitor))
+    reporting = asyncio.create_task(limits.keep_reporting())
+    await asyncio.sleep(0)
+    reporting.cancel()
+    assert ledger.noted == 2

@@ -1,7 +1,7 @@
 // Trivia on a player's phone, on a quizmaster's, and on the big screen.
 
 import { heading, options, prompt, receipt, roundName, typing } from "./question.js";
-import { explanation, leaders, verdict, votes } from "./solution.js";
+import { explanation, leader, leaders, verdict, votes } from "./solution.js";
 
 /** @typedef {import("./question.js").TriviaTable} TriviaTable */
 
@@ -11,6 +11,8 @@ export const languages = ["en", "es", "de"];
 export const bots = true;
 export const withoutPack = ["questions", "categories", "difficulty"];
 
+// With more than this, the solution leaves out the question, which everyone has just read.
+const MOST_LETTERS_ON_TV = 420;
 const WIDE = "(min-width: 52rem) and (min-height: 30rem) and (orientation: landscape)";
 
 /** @param {TriviaTable} table */
@@ -29,9 +31,9 @@ export function render(table) {
   return h(
     "div.trivia",
     { class: `${view.step} ${isLarge ? "large" : "small"}` },
-    heading(table),
+    heading(table, isLarge && pacing(table)),
     step,
-    pacing(table),
+    !isLarge && pacing(table),
   );
 }
 
@@ -63,23 +65,25 @@ function asking(table, question) {
 }
 
 /** @param {TriviaTable} table @param {Wire.Asked} question @param {boolean} isLarge */
-const solved = (table, question, isLarge) =>
-  table.h(
-    "div.trivia-body",
-    {
-      key: "solved",
-      tabindex: isLarge ? undefined : 0,
-      role: "group",
-      "aria-label": table.t("trivia.solution"),
-    },
-    table.h(
-      "div.trivia-side",
-      table.role === "player" && verdict(table),
-      prompt(table, question),
-      votes(table, question),
+function solved(table, question, isLarge) {
+  const { h, t, view, role } = table;
+  const hasSpace = !isLarge || question.text.length + view.explanation.length <= MOST_LETTERS_ON_TV;
+  return [
+    !isLarge && leader(table),
+    h(
+      "div.trivia-body",
+      { key: "solved", tabindex: isLarge ? undefined : 0, role: "group", "aria-label": t("trivia.solution") },
+      h(
+        "div.trivia-side",
+        role === "player" && verdict(table),
+        hasSpace && prompt(table, question),
+        votes(table, question),
+        explanation(table),
+      ),
+      h("div.trivia-side", key(table), leaders(table, isLarge)),
     ),
-    table.h("div.trivia-side", explanation(table), key(table), leaders(table, isLarge)),
-  );
+  ];
+}
 
 /** What only a quizmaster's phone is sent. @param {TriviaTable} table */
 const key = ({ h, t, view }) =>

@@ -25,8 +25,8 @@ export const roundName = ({ t, view }) => (view.built_in ? t(`trivia.categories.
 /** @param {TriviaTable} table */
 const leftMs = ({ view, viewAgeMs }) => Math.max(0, (view.left_ms ?? 0) - viewAgeMs);
 
-/** @param {TriviaTable} table */
-export function heading(table) {
+/** @param {TriviaTable} table @param {Child} controls */
+export function heading(table, controls) {
   const { h, t, view, answers } = table;
   const seconds = Math.ceil(leftMs(table) / SECOND_MS);
   if (seconds > 0) table.redraw(leftMs(table) % SECOND_MS || SECOND_MS);
@@ -39,6 +39,7 @@ export function heading(table) {
       h("b", t("trivia.number", { n: view.number, of: view.total })),
       h("bdi.soft", view.step !== "ready" && roundName(table)),
       counts && h("span.mark", t("trivia.answered", { n: answers.count, of: answers.of })),
+      controls,
       view.live && h("span.trivia-seconds", { role: "timer", class: isLow && "low" }, seconds),
     ),
     h(
@@ -55,7 +56,7 @@ export function prompt(table, { text, picture, sound, worth }) {
   const { h, t, view } = table;
   return h(
     "section.trivia-prompt",
-    { class: picture && "pictured" },
+    { class: picture && `pictured ${sizeOf(text.length, 90)}` },
     h(
       "div.trivia-words",
       h("h2", { class: sizeOf(text.length, 90), ...written(table) }, text),

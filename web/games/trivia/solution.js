@@ -71,6 +71,7 @@ export function votes(table, question) {
       {
         key: text,
         class: right && "right",
+        "data-heading": place === shown.findIndex((vote) => vote.right),
         vars: { share: count / most, colour: isChoice ? colourOf(place) : "" },
       },
       isChoice && shape(table, place),
@@ -107,6 +108,17 @@ export const explanation = (table) =>
     { class: sizeOf(table.view.explanation.length, 150), ...written(table) },
     table.view.explanation,
   );
+
+/** On a phone the list may be out of sight. @param {TriviaTable} table */
+export function leader({ h, t, view, name, teamTitle }) {
+  const [[side, score] = ["", 0]] = Object.entries(view.scores);
+  const who = teamNumber(side) ? teamTitle(teamNumber(side)) : name(side);
+  return (
+    !view.hidden &&
+    side &&
+    h("p.trivia-leader", h("span.soft", t("trivia.leaders")), h("bdi.name", who), h("b", score))
+  );
+}
 
 /** @param {TriviaTable} table @param {boolean} isLarge */
 export function leaders(table, isLarge) {
