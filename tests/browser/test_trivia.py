@@ -170,8 +170,7 @@ async def test_a_team_names_itself_and_a_teacher_has_names_generated(party: Part
     await tv.press("Settings", "Sport")
     await tv.page.get_by_label("Give everyone a made-up name").click()
     await until(lambda: tv.room["settings"].get("generated_names"))
-    pupil = await party.at_door()
-    await pupil.press("Join")
+    await party.at_door()
     await until(lambda: len(tv.room["players"]) == 2)
     assert "Ana" not in json.dumps(tv.room) and tv.room["settings"]["categories"] == ["sport"]
 

@@ -5,7 +5,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from buzzroom.server.limits import Limits
+from buzzroom.server.runtime.clock import Clock
 from buzzroom.server.settings import ServerSettings
+from buzzroom.server.stores.ledger import Ledger
 from support.sockets import Phone, eventually, new_room, request, table
 
 CAPER = {"game": "caper"}

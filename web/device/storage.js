@@ -3,7 +3,7 @@
 /** On the workbench each frame is a device of its own, although all share one browser. @param {string} frame */
 export const prefixOf = (frame) => `buzzroom:${frame && `${frame}:`}`;
 
-const PREFIX = prefixOf(typeof window === "object" && window !== window.top ? window.name : "");
+const PREFIX = prefixOf(globalThis.frameElement?.getAttribute("name") ?? "");
 
 export class LocalStore {
   /** @param {() => Storage} open A function, since even reading `localStorage` can throw. */

@@ -106,8 +106,9 @@ export class PackDraft {
   /** @param {Item} item @param {Blob} file A picture or a sound. */
   async attach(item, file) {
     const id = await this.uploadMedia(file);
+    await this.keepMedia(id);
     item[id.startsWith("p") ? "picture" : "sound"] = id;
-    await Promise.all([this.save(), this.keepMedia(id)]);
+    await this.save();
   }
 
   /** Empty until this browser's copy has been read. @param {string} id */
