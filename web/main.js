@@ -4,7 +4,6 @@ import { browserDevice } from "./device/device.js";
 import { Gamepads } from "./device/gamepads.js";
 import { pressPad, pressSeatKey } from "./dialogs/keyboard-seats.js";
 import { describeServer, Refusal } from "./net/api.js";
-import { showHome } from "./pages/home.js";
 import { arrive } from "./pages/join.js";
 import { preferredLanguages, State } from "./state.js";
 import { DoubleTaps } from "./ui/double-taps.js";
@@ -27,7 +26,7 @@ async function start(root) {
   listen(state);
   const { code, slot } = state.history.room;
   if (code) await arrive(state, code, slot);
-  else showHome(state);
+  else (await import("./pages/home.js")).showHome(state);
 }
 
 /** @param {State} state */

@@ -86,7 +86,7 @@ async def test_the_interface_follows_the_browsers_language(party: Party) -> None
         await (await party.join("Ana", locale=locale)).reads(words)
 
 
-@pytest.mark.parametrize("game", ["caper", "showdown", "buzzer"])
+@pytest.mark.parametrize("game", ["caper", "showdown", "buzzer", "trivia"])
 async def test_a_phones_first_load_is_light_and_has_only_its_own_game(party: Party, game: str) -> None:
     await party.host(game)
     guest = await party.join("Ana")

@@ -119,7 +119,7 @@ async def test_the_settings_offer_each_house_rule(
     tv = await party.host(game)
     await tv.press("Settings")
     await expect(tv.page.locator("dialog .choice button")).to_have_text(
-        ["Caper", "Showdown", "Buzzer", *choices.split("|")]
+        ["Caper", "Showdown", "Buzzer", "Trivia", *choices.split("|")]
     )
     room_switches = 6
     await expect(tv.page.get_by_role("switch")).to_have_count(switches + room_switches)

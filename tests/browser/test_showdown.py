@@ -25,7 +25,7 @@ async def test_four_phones_and_a_tv_play_a_whole_game_on_an_uploaded_deck(party:
         await play_step(tv, phones)
         await until(lambda: tv.view["step"] == "case")
         await play_step(tv, phones, "<b>Obviously</b>")
-        await expect(tv.page.get_by_text("<b>Obviously</b>")).to_have_count(3)
+        await expect(tv.page.locator(".pairs").get_by_text("<b>Obviously</b>")).to_have_count(3)
         await play_step(tv, phones)
     for guest in (tv, *phones):
         await guest.sees(".podium")

@@ -6,11 +6,11 @@ import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
 import { confirmFirst } from "./confirm.js";
 import { openHelp } from "./help.js";
+import { openSeats, openSettings } from "./host-only.js";
 import { openInvitation, readable } from "./invite.js";
+import { controlsButton, seatButton } from "./own-place.js";
 import { canReact, openReactions } from "./reactions.js";
 import { hasEndedGames, openResults } from "./results.js";
-import { controlsButton, openSeats, seatButton } from "./seats.js";
-import { openSettings } from "./settings.js";
 import { standingsButton } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */

@@ -4,7 +4,6 @@ import { Drafts } from "../device/drafts.js";
 import { icon } from "../ui/art.js";
 import { button, field, form, iconButton, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { isCrowded } from "../ui/evening.js";
 import { player } from "../ui/player.js";
 import { teamChoice } from "./teams.js";
 import { benchButton } from "./turns.js";
@@ -234,23 +233,4 @@ export function readmitButtons({ t, room, send, device }) {
     removed > Math.min(1, barred.length) &&
       button(t("door.readmit"), () => send({ type: "door", readmit: true })),
   ];
-}
-
-/** Offers a phone the big screen's controls, and that screen their return. @param {State} state */
-export function controlsButton({ t, room, session, send }) {
-  const label = t(session.role === "screen" ? "controls.back" : "controls.take");
-  const props = { icon: /** @type {const} */ ("crown"), disabled: room.ask?.id === session.you };
-  return session.may("take_controls") && button(label, () => send({ type: "take_controls" }), props);
-}
-
-/** Offers a spectator the next free seat, and a player a rest while others wait. @param {State} state */
-export function seatButton({ t, room, session, send }) {
-  const watcher = room.spectators.find(({ id }) => id === session.you);
-  if (!session.may("sit")) return null;
-  if (session.role === "player" && isCrowded(room))
-    return button(t("menu.sitOut"), () => send({ type: "sit", seated: false }));
-  if (!watcher || session.onlyHosts) return null;
-  return button(t(watcher.queued ? "menu.unqueue" : "menu.sit"), () =>
-    send({ type: "sit", seated: !watcher.queued }),
-  );
 }

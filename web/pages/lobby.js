@@ -2,10 +2,10 @@
 
 import { gamesButton } from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
+import { openSeats, openSettings } from "../dialogs/host-only.js";
 import { invitation } from "../dialogs/invite.js";
 import { openKeyboardSeats } from "../dialogs/keyboard-seats.js";
-import { controlsButton, openSeats, seatButton } from "../dialogs/seats.js";
-import { openSettings } from "../dialogs/settings.js";
+import { controlsButton, seatButton } from "../dialogs/own-place.js";
 import { openTeams, teamChoice, teamNameButton } from "../dialogs/teams.js";
 import { cupChoices, standingsButton, startLabel, turnsButton } from "../dialogs/turns.js";
 import { openWarmUp } from "../dialogs/warm-up.js";

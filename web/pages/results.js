@@ -2,8 +2,8 @@
 
 import { gamesButton } from "../dialogs/games.js";
 import { leaveButton } from "../dialogs/menu.js";
+import { seatButton } from "../dialogs/own-place.js";
 import { openReplay, replayPath } from "../dialogs/replays.js";
-import { seatButton } from "../dialogs/seats.js";
 import { cupChoices, startLabel, turnsButton } from "../dialogs/turns.js";
 import { scopeOf } from "../kit/frames.js";
 import { stillKit } from "../kit/table.js";
@@ -15,7 +15,6 @@ import * as evening from "../ui/evening.js";
 import { isBigScreen, paged } from "../ui/paged.js";
 import { teamMark, teamName, teamTitle } from "../ui/player.js";
 import { waitingForHost } from "./lobby.js";
-import { saveResult } from "./results-file.js";
 
 /**
  * @typedef {import("../state.js").State} State
@@ -124,7 +123,10 @@ function files(state, { game, number }) {
     hasReport && button(t("report"), openReports, { icon: "cards" }),
     button(t("replay.watch"), () => openReplay(state, number), { icon: "play" }),
     button(t("replay.download"), save, { icon: "save" }),
-    button(t("results.csv"), () => saveResult(state, number), { icon: "save", key: "csv" }),
+    button(t("results.csv"), async () => (await import("./results-file.js")).saveResult(state, number), {
+      icon: "save",
+      key: "csv",
+    }),
   ];
 }
 

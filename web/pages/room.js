@@ -1,6 +1,7 @@
 // The page of a room: its bar, its banner, and the lobby, the game or the results beneath them.
 
 import { openHelp } from "../dialogs/help.js";
+import { fetchHostDialogs } from "../dialogs/host-only.js";
 import { readable } from "../dialogs/invite.js";
 import { closeKeyboardSeats, resumeKeyboardSeats } from "../dialogs/keyboard-seats.js";
 import { openMenu } from "../dialogs/menu.js";
@@ -47,6 +48,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
     if (change === "room") {
       // The host's dialogs would only be refused now.
       if (hadPowers && !session.may("door")) display.closeDialog();
+      if (!hadPowers && session.may("door")) fetchHostDialogs();
       hadPowers = session.may("door");
       const latest = standingNote(state);
       if (latest && latest !== note) display.notify(latest);
