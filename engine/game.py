@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from buzzroom.engine.chance import Chance
 from buzzroom.engine.deck import Deck
-from buzzroom.engine.messages.base import Message, Settings
+from buzzroom.engine.messages.base import Message, Refusal, Settings
 from buzzroom.engine.messages.events import GameView, Outcome, ReportEntry, ScoredTap, Verdict
 from buzzroom.engine.messages.requests import BotLevel
 from buzzroom.engine.pack import Pack
@@ -222,6 +222,8 @@ class Game(ABC):
     """The host can bring a pack of questions, and gets a report."""
     when_apart: ClassVar[Mapping[str, Any]] = {}
     """The settings that are fixed while the guests are not in one place."""
+    when_short: ClassVar[Mapping[str, Any]] = {}
+    """The settings of its short version. A timed playlist also tries the first one's `examples`."""
 
     @classmethod
     @abstractmethod
@@ -294,6 +296,25 @@ class Game(ABC):
     def settings_to_keep(self) -> Mapping[str, Any]:
         """Asked once the game has ended: settings that were changed in it, and that a rematch should have."""
         return {}
+
+    def wrap_up(self, stage: Stage) -> None:
+        """The host wants to stop soon. Call `stage.finish` now, or once the present round is over.
+
+        By default it ends now, and the most points win. Those are in the field `scores`, or else in the only
+        field that maps players to whole numbers.
+        """
+        found = {
+            field.name: numbers
+            for field in fields(self)  # type: ignore[arg-type]
+            if isinstance(numbers := getattr(self, field.name), dict)
+            and all(type(number) is int for number in numbers.values())
+            and (field.name == "scores" or numbers.keys() & set(stage.players))
+        }
+        scores = found.get("scores", next(iter(found.values())) if len(found) == 1 else None)
+        if scores is None or (scores and not scores.keys() & set(stage.players)):
+            raise Refusal("cannot_wrap_up", "This game cannot name a winner early. Play on, or end it.")
+        scores = dict.fromkeys(stage.players, 0) | scores
+        stage.finish([player for player in scores if scores[player] == max(scores.values())], scores)
 
     def capacity(self) -> int:
         """How many seats the room may fill while the game runs. With 0, latecomers watch."""

@@ -97,6 +97,10 @@ def _check_settings(game: type[Game]) -> None:
         _require(name not in ROOM_SETTINGS, f'the setting "{name}" needs another name: the room has it')
         _require(not field.is_required(), f'the setting "{name}" needs a default')
     setting_choices(game)
+    try:
+        game.settings_model.model_validate(dict(game.when_short))
+    except (TypeError, ValueError):
+        raise BadGame("when_short must map some of its settings to values that they take") from None
 
 
 def _values(field: dict[str, Any], definitions: dict[str, Any], default: Any) -> list[Any]:

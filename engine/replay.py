@@ -138,9 +138,12 @@ class _Audit:
         else:
             difference = self._wins_difference(room, self._room, self._view)
         rows = room.result.players if room.result else []
-        for record in (*room.records, *(row.record for row in rows if row.record)):
-            if record != records.record_of(self._state, record.id):
-                return f"the races of {record.id} do not add up to their record"
+        for player, record in (
+            *((each.id, each) for each in room.records),
+            *((row.id, row.record) for row in rows),
+        ):
+            if record and record.model_dump(exclude={"id"}) != dict(records.record_of(self._state, player)):
+                return f"the races of {player} do not add up to their record"
         closest = (room.closest, (room.result or room).closest)
         return difference or (
             None if closest == (self._state.closest,) * 2 else "another race was the closest"

@@ -41,6 +41,7 @@ TRIALS = {
     r".*/faults.py .*": Trial("--faults 1 --rooms 1", '"disagreements": 0', ("redis-server",)),
     r".*/run.py .*": Trial(TINY, "took_s", ("redis-server", "npm")),
     r".*/buzzer.py": Trial("--players 5 --questions 1", "first_name_ms"),
+    r".*/lengths.py": Trial("--games 1", "estimate"),
     r".*/crowds.py": Trial("hall --hall 3 --questions 1", "all_back_s"),
     r".*/slow_phone.py": Trial("--others 2", "standings", ("chromium",)),
     r".*/glass.py": Trial("chromium friendly --samples 2 --races 1", "error_ms", ("chromium", "Xvfb")),

@@ -87,6 +87,7 @@ declare namespace Wire {
     worth?: number;
     penalty?: boolean;
     answer_s?: number;
+    max_questions?: number | null;
   }
   interface BuzzerView {
     type: "game";
@@ -115,6 +116,7 @@ declare namespace Wire {
     can_undo: boolean;
     undoes: "open" | "close" | "right" | "wrong" | "set_score" | null;
     questions?: number;
+    max_questions?: number | null;
     shown?: Shown | null;
     key?: Question | null;
   }
@@ -131,6 +133,7 @@ declare namespace Wire {
   interface CaperSettings {
     auto_flip?: boolean;
     waits?: "normal" | "long";
+    max_races?: number | null;
   }
   interface CaperVerdict {
     type: "verdict";
@@ -165,6 +168,7 @@ declare namespace Wire {
     idle_flip_ms: number | null;
     pause_us: number;
     last_verdict?: LastVerdict | null;
+    races_left?: number | null;
   }
   interface Card {
     id: string;
@@ -182,6 +186,9 @@ declare namespace Wire {
   }
   interface Close {
     type: "close";
+  }
+  interface CloseEvening {
+    type: "close_evening";
   }
   interface ClosestRace {
     winner: string;
@@ -243,6 +250,12 @@ declare namespace Wire {
     type: "even_out";
   }
   type Event = Welcome | RoomView | Links | GameView | Closing | Verdict | Photo | Synced | Heartbeat | Waiting | Error | Reaction | Placed | SidelineBoard | Notice | BriefView | Reseated | Knocking | Answered | ReportEntry | CaperView | CaperVerdict | ShowdownView | BuzzerView | TriviaView;
+  interface Finale {
+    games: number;
+    champions: Array<string>;
+    awards: Array<Honour>;
+    names: Record<string, string>;
+  }
   interface Finish {
     type: "finish";
   }
@@ -285,6 +298,12 @@ declare namespace Wire {
     winners: Array<string>;
     played: boolean;
     result?: number | null;
+  }
+  interface Honour {
+    kind: "quickest_hand" | "closest_race" | "most_wins" | "high_score" | "most_races" | "runner_up" | "most_fouls";
+    guests: Array<string>;
+    value: number;
+    game: string | null;
   }
   interface Join {
     type: "join";
@@ -332,6 +351,13 @@ declare namespace Wire {
     type: "links";
     grades: Record<string, "good" | "fair" | "poor">;
   }
+  interface Listing {
+    game: string;
+    settings?: Record<string, JsonValue>;
+    deck?: string | null;
+    mixed?: boolean;
+    pack?: string | null;
+  }
   interface Loaded {
     type: "loaded";
     picture: string;
@@ -356,6 +382,9 @@ declare namespace Wire {
     type: "name_team";
     name: string | null;
     team?: number | null;
+  }
+  interface NextGame {
+    type: "next_game";
   }
   interface Notice {
     type: "notice";
@@ -435,6 +464,27 @@ declare namespace Wire {
     bot_played?: boolean;
     claims?: string | null;
   }
+  interface Playlist {
+    type: "playlist";
+    keep?: Array<number> | null;
+    minutes?: number | null;
+    add?: Listing | null;
+    cue?: number | null;
+  }
+  interface PlaylistEntry {
+    id: number;
+    game: string;
+    settings: Record<string, JsonValue>;
+    deck: DeckInUse | null;
+    pack: PackInUse | null;
+    minutes: number;
+    result: number | null;
+  }
+  interface PlaylistView {
+    entries: Array<PlaylistEntry>;
+    cued: number | null;
+    minutes: number;
+  }
   interface Question {
     text: string;
     kind: "choice" | "typed" | "number";
@@ -459,7 +509,13 @@ declare namespace Wire {
     at_us?: number | null;
   }
   interface RaceRecord {
+    won: number;
+    fouls: number;
+    best_us: number | null;
+    median_us: number | null;
     id: string;
+  }
+  interface Races {
     won: number;
     fouls: number;
     best_us: number | null;
@@ -520,6 +576,7 @@ declare namespace Wire {
     seats: Array<string>;
     closest: ClosestRace | null;
     heat?: CupGame | null;
+    entry?: number | null;
     team_names?: Record<string, string>;
   }
   interface ResultRow {
@@ -532,7 +589,7 @@ declare namespace Wire {
     left?: boolean;
     barred?: boolean;
     removed?: boolean;
-    record?: RaceRecord | null;
+    record?: Races | null;
   }
   interface Reveal {
     type: "reveal";
@@ -586,6 +643,9 @@ declare namespace Wire {
     no_seat?: "table_full" | "in_game" | "too_few_cards" | "cup" | null;
     names?: Record<string, string>;
     team_names?: Record<string, string>;
+    wrapping_up?: boolean;
+    playlist?: PlaylistView | null;
+    finale?: Finale | null;
     crowd?: Crowd | null;
     reactions?: boolean;
     public?: boolean;
@@ -708,6 +768,7 @@ declare namespace Wire {
     games: number;
     wins: number;
     name?: string | null;
+    points: number;
   }
   interface Start {
     type: "start";
@@ -846,6 +907,9 @@ declare namespace Wire {
     you: string;
     token: string;
     role: "player" | "screen" | "spectator";
+  }
+  interface WrapUp {
+    type: "wrap_up";
   }
   interface Write {
     type: "write";

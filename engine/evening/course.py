@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from buzzroom.engine.evening import arrivals, hosting, seating
+from buzzroom.engine.evening import arrivals, hosting, playlist, seating
 from buzzroom.engine.evening.evening import Evening
 from buzzroom.engine.evening.guests import Guest, Presence, Turn
 from buzzroom.engine.evening.results import Attendance, Ending, placed
@@ -23,6 +23,8 @@ def settle(evening: Evening, table: Table, seq: int, now_us: int) -> tuple[Eveni
     if not evening.public:
         evening = _settle_hosting(evening, table, now_us)
     evening = seating.settle(evening, table)
+    if evening.cued:
+        evening = playlist.follow(evening, table)
     if table.is_running:
         evening = _take_attendance(evening, seq)
     elif evening.lesson and not evening.lesson.is_counting:
@@ -64,7 +66,9 @@ def begin(evening: Evening, seq: int) -> Evening:
     unbenched = (
         replace(guest, turn=replace(guest.turn, benched=False)) for guest in guests if guest.turn.benched
     )
-    evening = replace(evening.with_guests(*unbenched), games=evening.games + 1, attendance={}, lesson=None)
+    evening = replace(
+        evening.with_guests(*unbenched), games=evening.games + 1, attendance={}, lesson=None, is_closed=False
+    )
     return _take_attendance(evening, seq)
 
 
@@ -107,6 +111,7 @@ def finish(evening: Evening, table: Table, ending: Ending) -> tuple[Evening, Res
         )
         rows.append(row)
     winners, rows = placed(rows, ending.winners)
+    heat = evening.cup.playing if evening.cup else None
     result = Result(
         number=evening.games,
         game=evening.game,
@@ -114,10 +119,15 @@ def finish(evening: Evening, table: Table, ending: Ending) -> tuple[Evening, Res
         players=rows,
         seats=[player for player in evening.seats if player in evening.attendance],
         closest=ending.closest,
-        heat=evening.cup.playing if evening.cup else None,
+        heat=heat,
+        # A whole cup is one entry.
+        entry=evening.cued if heat is None or heat.final else None,
         team_names=evening.team_names if any(row.team for row in rows) else {},
     )
-    return replace(evening, past=evening.past.plus(result)), result
+    # The store may drop the uploads of an entry that has been played.
+    bare = {"deck": None, "pack": None}
+    entries = (each.model_copy(update=bare) if each.id == result.entry else each for each in evening.playlist)
+    return replace(evening, past=evening.past.plus(result), playlist=tuple(entries)), result
 
 
 def _settle_hosting(evening: Evening, table: Table, now_us: int) -> Evening:

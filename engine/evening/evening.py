@@ -14,7 +14,7 @@ from buzzroom.engine.evening.names import default_name
 from buzzroom.engine.evening.results import Attendance, with_names_hidden
 from buzzroom.engine.evening.standings import Carried, Past
 from buzzroom.engine.messages.base import Refusal
-from buzzroom.engine.messages.events import DeckInUse, PackInUse, Result, RoomSettings
+from buzzroom.engine.messages.events import DeckInUse, PackInUse, PlaylistEntry, Result, RoomSettings
 from buzzroom.engine.messages.requests import Role
 
 
@@ -46,6 +46,12 @@ class Evening:
     lesson: Lesson | None = None
     cup: Cup | None = None
 
+    playlist: tuple[PlaylistEntry, ...] = ()
+    entries_ever: int = 0
+    cued: int | None = None
+    """The entry that the chosen game stands for."""
+    is_closed: bool = False
+
     games: int = 0
     """How many have started."""
     attendance: dict[str, Attendance] = field(default_factory=dict)
@@ -62,7 +68,8 @@ class Evening:
     @property
     def uploads_in_use(self) -> set[str]:
         """The ids of the decks and packs that the store must not drop to make space."""
-        return {each.id for each in (self.deck, self.pack) if each}
+        listed = (each for entry in self.playlist for each in (entry.deck, entry.pack))
+        return {each.id for each in (self.deck, self.pack, *listed) if each}
 
     @property
     def hidden_name(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from buzzroom.engine.messages.events import ClosestRace, RaceRecord, Result, ResultRow
+from buzzroom.engine.messages.events import ClosestRace, Races, Result, ResultRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Ending(NamedTuple):
     seq: int
     winners: Sequence[str]
     scores: Mapping[str, int]
-    records: Mapping[str, RaceRecord] = {}
+    records: Mapping[str, Races] = {}
     closest: ClosestRace | None = None
 
 

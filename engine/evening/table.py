@@ -16,6 +16,7 @@ class Table(NamedTuple):
     has_buzzers: bool = True
     has_bots: bool = True
     has_packs: bool = False
+    has_decks: bool = False
     phase: Phase = "lobby"
     capacity: int = 0
     """How many seats may be filled while the game runs."""

@@ -147,6 +147,15 @@ class Match:
         if was_halted:
             self.recover()
 
+    def wrap_up(self) -> None:
+        """Has the game end after its present round, which a pause would hold up."""
+        if not self.state.is_wrapping_up:
+            self._call("wrap_up")
+            self.state.is_wrapping_up = True
+            self._revise()
+        if self.state.paused in ("host", "idle"):
+            self._set_pause(None)
+
     def attend(self, is_attended: bool, has_people: bool) -> None:
         """Pauses a game that everyone has left, and resumes it when someone is back."""
         if not is_attended and not self.state.paused:

@@ -5,7 +5,7 @@ from statistics import median_low
 
 from buzzroom.engine.durations import SECOND
 from buzzroom.engine.match.state import MatchState, RaceTally
-from buzzroom.engine.messages.events import ClosestRace, RaceRecord, ScoredTap, Verdict
+from buzzroom.engine.messages.events import ClosestRace, Races, ScoredTap, Verdict
 
 # Anything slower was a hint, a pause or a trip to the kitchen.
 SLOWEST_REACTION_US = 4 * SECOND
@@ -78,7 +78,7 @@ def usual_us(reactions_us: Sequence[int]) -> int | None:
     return median_low(reactions_us) if reactions_us else None
 
 
-def record_of(state: MatchState, player: str) -> RaceRecord:
+def record_of(state: MatchState, player: str) -> Races:
     tally = state.tallies.get(player, RaceTally())
     best_us, median_us = min(tally.reactions_us, default=None), usual_us(tally.reactions_us)
-    return RaceRecord(id=player, won=tally.won, fouls=tally.fouls, best_us=best_us, median_us=median_us)
+    return Races(won=tally.won, fouls=tally.fouls, best_us=best_us, median_us=median_us)

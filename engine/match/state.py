@@ -43,6 +43,7 @@ class MatchState:
     """The players for whom a bot has moved in this game."""
     seen: str = ""
     """The written cards that the room has seen, as `dealing` keeps them."""
+    is_wrapping_up: bool = False
     poll: Poll | None = None
     pack: Annotated[InstanceOf[Pack], Field(exclude=True)] = field(default=NO_PACK, compare=False)
     """It is stored beside the room, and fetched again after a restart."""

@@ -123,12 +123,17 @@ class PackInUse(Model):
     questions: int
 
 
-class RaceRecord(Model):
-    id: str
+class Races(Model):
+    """What one player's races in a game add up to."""
+
     won: int
     fouls: int
     best_us: int | None
     median_us: int | None
+
+
+class RaceRecord(Races):
+    id: str
 
 
 class ClosestRace(Model):
@@ -155,7 +160,7 @@ class ResultRow(Model):
     removed: bool = Field(
         False, exclude_if=not_, description="The host has removed them, so `name` is hidden."
     )
-    record: RaceRecord | None = Field(None, exclude_if=not_, description="In a game with races.")
+    record: Races | None = Field(None, exclude_if=not_, description="In a game with races.")
 
 
 class CupGame(Model):
@@ -174,6 +179,7 @@ class Result(Model):
     seats: list[str] = Field(description="The table at the end, in seat order.")
     closest: ClosestRace | None = None
     heat: CupGame | None = Field(None, exclude_if=not_)
+    entry: int | None = Field(None, exclude_if=not_, description="The playlist's entry that it completed.")
     team_names: dict[int, str] = Field(default_factory=dict, exclude_if=not_)
 
 
@@ -207,6 +213,45 @@ class Standing(Model):
     games: int = Field(description="Games played to their end.")
     wins: int
     name: str | None = Field(None, exclude_if=not_, description="Only for someone who has left.")
+    points: int = Field(
+        0, description="From 0 to 100 for the place in each game, and 50 for each game missed."
+    )
+
+
+class PlaylistEntry(Model):
+    id: int
+    game: str
+    settings: dict[str, JsonValue] = Field(
+        default_factory=dict, description="Those that are not its defaults."
+    )
+    deck: DeckInUse | None = None
+    pack: PackInUse | None = None
+    minutes: int = Field(0, description="About how long it takes these guests.")
+    result: int | None = Field(None, description="The number of its result, once played.")
+
+
+class PlaylistView(Model):
+    entries: list[PlaylistEntry]
+    cued: int | None = Field(description="The entry whose lobby is open, or which is being played.")
+    minutes: int = Field(description="About how long the rest takes, with the breaks between games.")
+
+
+class Honour(Model):
+    """An award, from the evening's results. No bot and no removed guest gets one."""
+
+    kind: Literal[
+        "quickest_hand", "closest_race", "most_wins", "high_score", "most_races", "runner_up", "most_fouls"
+    ]
+    guests: list[str] = Field(description="Those who share it. Of a race, its winner and its runner-up.")
+    value: int = Field(description="Microseconds for a hand or a race, and otherwise a count or a score.")
+    game: str | None = None
+
+
+class Finale(Model):
+    games: int = Field(description="How many were played to their end.")
+    champions: list[str] = Field(description="The best placed people in the standings, or the first twelve.")
+    awards: list[Honour]
+    names: dict[str, str]
 
 
 class Heat(Model):
@@ -276,6 +321,9 @@ class RoomView(Message):
         default_factory=dict, exclude_if=not_, description="Of those who are mentioned and not listed."
     )
     team_names: dict[int, str] = Field(default_factory=dict, exclude_if=not_, description="By number.")
+    wrapping_up: bool = Field(False, exclude_if=not_, description="The game ends after this round.")
+    playlist: PlaylistView | None = Field(None, exclude_if=not_)
+    finale: Finale | None = Field(None, exclude_if=not_, description="While the evening is closed.")
     crowd: Crowd | None = Field(None, exclude_if=not_, description="Only in a large room's `brief` form.")
     reactions: bool = Field(True, exclude_if=bool, description="Whether `react` is taken. Left out if true.")
     public: bool = Field(False, exclude_if=not_, description="A quick-play room, which has no host.")

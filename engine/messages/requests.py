@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue
 
-from buzzroom.engine.messages.base import Count, Id, Message, Name, Secret
+from buzzroom.engine.messages.base import Count, Id, Message, Model, Name, Secret
 
 MAX_HANDICAP_MS = 1000
 
@@ -116,6 +116,56 @@ class EndGame(Message):
     """Host: abandons the running game, or leaves a finished one, for the lobby."""
 
     type: Literal["end_game"] = "end_game"
+
+
+class WrapUp(Message):
+    """Host: the game ends after its present round, with a winner. It also ends the host's pause."""
+
+    type: Literal["wrap_up"] = "wrap_up"
+
+
+class Listing(Model):
+    """A game for the playlist."""
+
+    game: Id
+    settings: dict[str, JsonValue] = Field(
+        default_factory=dict, description="The game's own. Others are as the room last had them."
+    )
+    deck: Id | None = Field(None, description="An upload's id. Null is the built-in deck.")
+    mixed: bool = False
+    pack: Id | None = Field(None, description="An upload's id. Null is the game's own questions.")
+
+
+class Playlist(Message):
+    """Host, between games: changes the playlist. Its fields take effect in this order.
+
+    An entry that has been played stays. In the lobby, the first entry that has not is then cued.
+    """
+
+    type: Literal["playlist"] = "playlist"
+    keep: Annotated[list[Count], Field(max_length=100)] | None = Field(
+        None, description="The ids of the entries still to play, in their new order. The others are dropped."
+    )
+    minutes: int | None = Field(
+        None, ge=5, le=300, description="Replaces those with games for about so long."
+    )
+    add: Listing | None = None
+    cue: Count | None = Field(
+        None,
+        description="Opens this entry's lobby, in which changes of settings, deck and pack are kept in it.",
+    )
+
+
+class NextGame(Message):
+    """Host or stand-in, between games: opens the lobby of the playlist's first game still to play."""
+
+    type: Literal["next_game"] = "next_game"
+
+
+class CloseEvening(Message):
+    """Host, between games: shows everyone the `finale`. `end_game` or a new game reopens the evening."""
+
+    type: Literal["close_evening"] = "close_evening"
 
 
 class Pause(Message):
@@ -334,7 +384,6 @@ ROOM_REQUESTS: tuple[type[Message], ...] = (
     *(Join, Leave, Sit, Sync, Showing, Painted, Tap, Pass, WarmUp, RaceAlong, React, GotIt, Team, SetRemote),
     *(Start, EndGame, Pause, Configure, UseDeck, UsePack, Door, Arrange, Bench, DealTeams, ChooseScreen),
     *(Rename, Remove, MakeHost, GiveSeat, AddBot, Handicap, EvenOut, TakeControls, Reclaim, Vouch, LetIn),
-    NameTeam,
-    KeepOpen,
+    *(NameTeam, KeepOpen, WrapUp, Playlist, NextGame, CloseEvening),
 )
 """No game's move may have the type of one of these."""

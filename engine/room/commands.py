@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from buzzroom.engine.deck import Deck
 from buzzroom.engine.durations import MS
-from buzzroom.engine.evening import arrivals, asking, course, door, lesson, seating
+from buzzroom.engine.evening import arrivals, asking, course, door, lesson, playlist, seating
 from buzzroom.engine.evening.evening import Evening
 from buzzroom.engine.evening.guests import Guest, look, named
 from buzzroom.engine.evening.table import Table
@@ -18,9 +18,9 @@ from buzzroom.engine.match.bots import has_bots
 from buzzroom.engine.match.match import Match
 from buzzroom.engine.messages import requests
 from buzzroom.engine.messages.base import Message, Refusal, Settings
-from buzzroom.engine.messages.events import CloseCode, DeckInUse, PackInUse
+from buzzroom.engine.messages.events import CloseCode, DeckInUse, PackInUse, PlaylistEntry
 from buzzroom.engine.pack import NO_PACK, Pack
-from buzzroom.engine.room import settings, uploads
+from buzzroom.engine.room import planning, settings, uploads
 from buzzroom.engine.room.publisher import Publisher
 from buzzroom.engine.room.uploads import Upload
 from buzzroom.engine.room.views import lineup_of, usual_reactions_us
@@ -86,7 +86,7 @@ def _ready_to_start(context: Context, evening: Evening) -> tuple[Settings, Deck,
 def _end_match(context: Context, evening: Evening) -> Evening:
     reactions_us = context.match.reactions_us() if context.match.is_running else {}
     context.match.end()
-    return replace(course.end(evening, reactions_us), lesson=None)
+    return replace(course.end(evening, reactions_us), lesson=None, is_closed=False)
 
 
 def _join(context: Context, sender: Guest, join: requests.Join) -> Evening:
@@ -181,6 +181,59 @@ def _end_game(context: Context, sender: Guest, end: requests.EndGame) -> Evening
     return _end_match(context, context.evening)
 
 
+def _wrap_up(context: Context, sender: Guest, wrap_up: requests.WrapUp) -> Evening:
+    context.match.wrap_up()
+    return context.evening
+
+
+def _playlist(context: Context, sender: Guest, change: requests.Playlist) -> Evening:
+    evening = context.evening
+    if evening.lesson:
+        raise Refusal("wrong_phase", "That has to wait until the game is over.")
+    if change.keep is not None:
+        evening = playlist.keep(evening, change.keep)
+    if change.minutes:
+        evening = planning.planned(evening, context.games, context.match, change.minutes)
+    if change.add:
+        evening = playlist.add(evening, _entry_for(context, evening, change.add))
+    if change.cue is not None:
+        return _cue(context, evening, playlist.entry_of(evening, change.cue))
+    first = playlist.up_next(evening)
+    return _cue(context, evening, first) if first and context.table.phase == "lobby" else evening
+
+
+def _entry_for(context: Context, evening: Evening, listing: requests.Listing) -> PlaylistEntry:
+    entry = planning.listed(evening, context.games, listing.game, listing.settings)
+    kind = context.games[entry.game]
+    if (listing.deck and (listing.pack or not kind.uses_deck)) or (listing.pack and not kind.uses_pack):
+        raise Refusal("bad_settings", f"{kind.title} cannot be listed with that deck or pack.")
+    if "deck" in listing.model_fields_set:
+        entry.deck = _deck_in_use(context, listing.deck, listing.mixed) if listing.deck else None
+    if "pack" in listing.model_fields_set:
+        entry.pack = _pack_in_use(context, listing.pack) if listing.pack else None
+    return entry
+
+
+def _next_game(context: Context, sender: Guest, next_game: requests.NextGame) -> Evening:
+    return _cue(context, context.evening, playlist.to_come(context.evening)[0])
+
+
+def _cue(context: Context, evening: Evening, entry: PlaylistEntry) -> Evening:
+    evening = replace(
+        evening, game_settings=evening.game_settings | {entry.game: entry.settings}, cued=entry.id
+    )
+    evening, kind = settings.choose(evening, context.games, entry.game, {}), context.games[entry.game]
+    deck, pack = (
+        entry.deck if kind.uses_deck else evening.deck,
+        entry.pack if kind.uses_pack else evening.pack,
+    )
+    return _open_lobby(context, replace(evening, deck=deck, pack=pack))
+
+
+def _close_evening(context: Context, sender: Guest, close: requests.CloseEvening) -> Evening:
+    return replace(_end_match(context, context.evening), is_closed=True)
+
+
 def _pause(context: Context, sender: Guest, pause: requests.Pause) -> Evening:
     context.match.pause(pause.paused)
     return context.evening
@@ -191,8 +244,10 @@ def _configure(context: Context, sender: Guest, configure: requests.Configure) -
     evening = settings.choose(context.evening, context.games, configure.game or before, configure.settings)
     if evening.settings.generated_names and not context.evening.settings.generated_names:
         evening = arrivals.with_generated_names(evening)
-    if evening.game == before:
-        return evening
+    return evening if evening.game == before else _open_lobby(context, evening)
+
+
+def _open_lobby(context: Context, evening: Evening) -> Evening:
     kind = context.games[evening.game]
     return _end_match(
         context, evening if kind.host_plays or has_bots(kind) else seating.without_bots(evening)
@@ -208,8 +263,16 @@ def _use_deck(context: Context, sender: Guest, use: requests.UseDeck) -> Evening
     deck = uploads.fetched_deck(context.upload, use.deck)
     if not use.mixed:
         uploads.check_alone(evening, context.kind, use.deck, deck)
-    counts = {kind: len(cards) for kind, cards in deck}
-    return replace(evening, deck=DeckInUse(id=use.deck, mixed=use.mixed, **counts))
+    return replace(evening, deck=_deck_in_use(context, use.deck, use.mixed))
+
+
+def _deck_in_use(context: Context, deck_id: str, mixed: bool) -> DeckInUse:
+    counts = {kind: len(cards) for kind, cards in uploads.fetched_deck(context.upload, deck_id)}
+    return DeckInUse(id=deck_id, mixed=mixed, **counts)
+
+
+def _pack_in_use(context: Context, pack_id: str) -> PackInUse:
+    return PackInUse(id=pack_id, questions=len(uploads.fetched_pack(context.upload, pack_id).questions))
 
 
 def _use_pack(context: Context, sender: Guest, use: requests.UsePack) -> Evening:
@@ -217,8 +280,7 @@ def _use_pack(context: Context, sender: Guest, use: requests.UsePack) -> Evening
         raise Refusal("wrong_phase", "That has to wait until the game is over.")
     if use.pack is None:
         return replace(context.evening, pack=None)
-    questions = uploads.fetched_pack(context.upload, use.pack).questions
-    return replace(context.evening, pack=PackInUse(id=use.pack, questions=len(questions)))
+    return replace(context.evening, pack=_pack_in_use(context, use.pack))
 
 
 def _door(context: Context, sender: Guest, change: requests.Door) -> Evening:
@@ -348,6 +410,10 @@ COMMANDS: dict[type[Message], Callable[[Context, Guest, Any], Evening]] = {
     requests.SetRemote: _set_remote,
     requests.NameTeam: _name_team,
     requests.EndGame: _end_game,
+    requests.WrapUp: _wrap_up,
+    requests.Playlist: _playlist,
+    requests.NextGame: _next_game,
+    requests.CloseEvening: _close_evening,
     requests.Pause: _pause,
     requests.Door: _door,
     requests.KeepOpen: _keep_open,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, get_args
 
-from buzzroom.engine.evening import asking, turns
+from buzzroom.engine.evening import asking, playlist, turns
 from buzzroom.engine.evening.evening import Evening
 from buzzroom.engine.evening.table import Table
 from buzzroom.engine.messages import requests
@@ -80,6 +80,19 @@ def _host_of_a_cup_with_latecomers(evening: Evening, table: Table) -> Collection
     )
 
 
+def _whoever_keeps_a_playlist_moving(evening: Evening, table: Table) -> Collection[str | None]:
+    return host_or_stand_in(evening, table) if evening.playlist and playlist.up_next(evening) else ()
+
+
+def _host_of_an_evening_with_results(evening: Evening, table: Table) -> Collection[str | None]:
+    return host(evening, table) if evening.past.games and not evening.is_closed else ()
+
+
+def _host_of_a_room_with_screens(evening: Evening, table: Table) -> Collection[str | None]:
+    has_screens = "screen" in {guest.kind for guest in evening.guests.values()}
+    return (evening.hosting.chief,) if has_screens or evening.hosting.chosen_screen else ()
+
+
 _HOST, _HOST_BETWEEN_GAMES = (Grant(host),), (Grant(host, BETWEEN_GAMES),)
 _PEOPLE = _roles("player", "spectator")
 
@@ -96,13 +109,18 @@ POWERS: dict[str, tuple[Grant, ...]] = {
     # A stand-in only keeps play moving.
     "start": (Grant(host_or_stand_in, BETWEEN_GAMES),),
     "pause": (Grant(host_or_stand_in, IN_GAME), Grant(_only_person, IN_GAME)),
-    **dict.fromkeys(("end_game", "door", "choose_screen", "rename", "remove", "make_host"), _HOST),
+    **dict.fromkeys(("end_game", "door", "rename", "remove", "make_host"), _HOST),
     **dict.fromkeys(("give_seat", "handicap", "even_out"), _HOST),
     "assign_team": (Grant(_if_teams(host)),),
     **dict.fromkeys(
         ("configure", "use_deck", "arrange", "bench", "add_bot", "deal_teams"),
         _HOST_BETWEEN_GAMES,
     ),
+    "choose_screen": (Grant(_host_of_a_room_with_screens),),
+    "wrap_up": (Grant(host, IN_GAME),),
+    "playlist": _HOST_BETWEEN_GAMES,
+    "next_game": (Grant(_whoever_keeps_a_playlist_moving, BETWEEN_GAMES),),
+    "close_evening": (Grant(_host_of_an_evening_with_results, BETWEEN_GAMES),),
     "use_pack": (Grant(_host_of_a_quiz, BETWEEN_GAMES),),
     "let_in": (Grant(_host_of_a_cup_with_latecomers, BETWEEN_GAMES),),
 }
@@ -147,6 +165,11 @@ def offers(evening: Evening, table: Table, moves: Sequence[type[Message]]) -> di
     for power, grant in _grants(moves if table.is_running else ()):
         for who in filter(None, grant.who(evening, table)) if table.phase in grant.phases else ():
             may.setdefault(who, {})[power] = None
+    # What a role may do is of no use to send while nobody has that role.
+    watchers = {evening.guests[guest].kind == "screen" for guest in evening.guests.keys() - evening.seats}
+    for role, is_screen in (("screen", True), ("spectator", False)):
+        if is_screen not in watchers:
+            may.pop(role, None)
     return {who: list(powers) for who, powers in may.items()}
 
 

@@ -29,7 +29,14 @@ FLEETING = frozenset({Synced, Closing, Reaction, Links})
 # In a crowd, `room` messages are spaced by about ten times what one costs, and changes between are merged.
 GAP_FOR_EACH_GUEST_US = MS // 2
 GAP_FOR_EACH_ENTRY_SENT_US = 3
-_NOT_IN_REPLAYS: dict[str, object] = {"spectators": [], "standings": [], "may": {}, "names": {}, "ask": None}
+_NOT_IN_REPLAYS: dict[str, object] = {
+    "spectators": [],
+    "standings": [],
+    "may": {},
+    "names": {},
+    "ask": None,
+    "playlist": None,
+}
 _REPLACED = ("replaced", "This seat was opened in another tab or on another device.")
 
 

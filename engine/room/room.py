@@ -229,6 +229,7 @@ class Room:
             bool(kind.actions),
             has_bots(kind) and kind.stand_ins,
             kind.uses_pack,
+            kind.uses_deck,
         )
         seats = self.evening.seats
         play = (match.state.phase, match.capacity(kind), lambda guest: guest in seats and match.holds(guest))
@@ -238,7 +239,9 @@ class Room:
         kind, showing = self._kind, self._publisher.showing
         is_on_every_screen = kind.room_clock or any(move.is_answer for move in kind.moves)
         tv = None if is_on_every_screen else screens.choose_tv(self.evening, showing, self.match.is_running)
-        return views.room_view(self.code, self.evening, self.table, kind, self.match, tv, self.now_us)
+        return views.room_view(
+            self.code, self.evening, self.table, self._config.games, self.match, tv, self.now_us
+        )
 
     @property
     def _kind(self) -> type[Game]:

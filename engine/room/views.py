@@ -1,11 +1,12 @@
 """The evening as others see it: the `room` message for clients, and the lineup for the match."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from buzzroom.engine.durations import MS
 from buzzroom.engine.evening import seating, turns
 from buzzroom.engine.evening.evening import Evening
+from buzzroom.engine.evening.finale import finale
 from buzzroom.engine.evening.guests import Guest, claim_of
 from buzzroom.engine.evening.standings import standings
 from buzzroom.engine.evening.table import Table
@@ -13,8 +14,8 @@ from buzzroom.engine.game import Game
 from buzzroom.engine.match import records
 from buzzroom.engine.match.lineup import Lineup, Person
 from buzzroom.engine.match.match import Match
-from buzzroom.engine.messages.events import AskView, LessonView, Player, RoomView, Spectator
-from buzzroom.engine.room import gate, settings
+from buzzroom.engine.messages.events import AskView, LessonView, Player, RaceRecord, RoomView, Spectator
+from buzzroom.engine.room import gate, planning, settings
 
 
 def lineup_of(evening: Evening, tv: str | None) -> Lineup:
@@ -47,8 +48,15 @@ def usual_reactions_us(evening: Evening, match: Match) -> dict[str, int]:
 
 
 def room_view(
-    code: str, evening: Evening, table: Table, kind: type[Game], match: Match, tv: str | None, now_us: int
+    code: str,
+    evening: Evening,
+    table: Table,
+    games: Mapping[str, type[Game]],
+    match: Match,
+    tv: str | None,
+    now_us: int,
 ) -> RoomView:
+    kind = games[evening.game]
     hosting, door, guests, seated = evening.hosting, evening.door, evening.guests, set(evening.seats)
     watchers = [guest for guest in guests.values() if guest.is_inside and guest.id not in seated]
     listed = seated | {guest.id for guest in watchers}
@@ -111,7 +119,11 @@ def room_view(
         has_password=door.password is not None,
         hide_code=door.hide_code,
         games=evening.games,
-        records=[record for player in (result.seats if result else ()) if (record := rows[player].record)],
+        records=[
+            RaceRecord(id=player, **vars(record))
+            for player in (result.seats if result else ())
+            if (record := rows[player].record)
+        ],
         closest=result.closest if result else None,
         lesson=_lesson(evening, now_us),
         owner=None if hosting.owner == hosting.host else hosting.owner,
@@ -133,6 +145,11 @@ def room_view(
         standing_in=hosting.stand_in is not None,
         ask=_ask(evening),
         team_names=evening.team_names,
+        wrapping_up=match.state.is_wrapping_up and table.is_running,
+        playlist=planning.view(evening, games, match) if evening.playlist else None,
+        finale=finale(evening, ranked, [name for name in games if games[name].reflex])
+        if evening.is_closed
+        else None,
         no_seat=_why_no_seat(evening, table, kind),
         names=_names(evening, (guest for guest in sorted(set(mentioned)) if guest not in listed)),
     )

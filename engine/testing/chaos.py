@@ -18,7 +18,7 @@ from buzzroom.engine.testing.promises import Promises, Sent
 
 ODDS = {"play": 50, "wait": 18, "idle": 2, "drop": 4, "return": 5, "join": 2, "leave": 1, "repeat": 4}
 ODDS |= {"blunder": 5, "host": 6, "second tab": 1, "stall": 1, "crash": 1}
-ODDS |= {"same phone": 1, "new phone": 2, "overreach": 2, "vouch": 2, "long sleep": 1}
+ODDS |= {"same phone": 1, "new phone": 2, "overreach": 2, "vouch": 2, "long sleep": 1, "plan": 3}
 DEEDS = [deed for deed, odds in ODDS.items() for _ in range(odds)]
 HOST_REQUESTS: tuple[str, ...] = (
     "start",
@@ -226,6 +226,8 @@ class Evening(Generic[G]):
             case "vouch" if ask := guest.room.get("ask"):
                 for voter in self.here:
                     self.say(voter, {"type": "vouch", "id": ask["id"], "yes": luck.fraction() < 0.8})
+            case "plan":
+                self.plan(host)
             case "host" | "overreach":
                 anyone = luck.choice(list(self.playtest.room.evening.guests))
                 kind = luck.choice([*HOST_REQUESTS, *["end_game"] * (luck.fraction() < 0.2)])
@@ -236,6 +238,23 @@ class Evening(Generic[G]):
                     "paused": luck.fraction() < 0.3,
                 }
                 self.say(host if deed == "host" else guest, {"type": kind, **fields})
+
+    def plan(self, host: Guest) -> None:
+        """The host lines games up, goes on to the next, cuts one short, or closes the evening."""
+        luck, room = self.luck, host.room
+        if room["phase"] == "playing":
+            if luck.fraction() < 0.3:
+                self.say(host, {"type": "wrap_up"})
+            return
+        ids = [entry["id"] for entry in room.get("playlist", {}).get("entries", ()) if not entry["result"]]
+        changes: list[Json] = [
+            {"minutes": luck.between(5, 30)},
+            {"add": {"game": luck.choice(list(self.playtest.config.games))}},
+            {"keep": luck.sample(ids, luck.between(0, len(ids)))},
+            {"cue": luck.choice(ids or [1])},
+        ]
+        kind = luck.choice(["playlist", "playlist", "next_game", "close_evening"])
+        self.say(host, {"type": kind, **luck.choice(changes)})
 
     def play_as_bot(self, guest: Guest) -> bool:
         kind = self.playtest.config.games[guest.room["game"]]

@@ -4,7 +4,7 @@ They are worked out from what guests were told and what was stored, and not with
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from buzzroom.engine.evening.guests import GONE_US, Presence
 from buzzroom.engine.room.room import Room
 from buzzroom.engine.testing.playtest import Guest, Json, Playtest
 
-KEEPS_PLAY_MOVING = {"start", "pause"}
+KEEPS_PLAY_MOVING = {"start", "pause", "next_game"}
 # These are anyone's, or come with a part that a guest has for a moment.
 NO_HOSTS_POWER = {"sit", "warm_up", "team", "name_team", "showing", "take_controls", "reclaim", "vouch"}
 GATE_REFUSALS = {"not_host", "not_allowed", "wrong_phase"}
@@ -50,6 +50,7 @@ class Promises:
             return
         self._shown, room = shown, self._what_is_stored(here)
         self._a_result_is_a_value(room)
+        self._the_evening_follows_from_its_results(room)
         self._a_guest_is_one_person(here, room)
         self._powers_are_as_declared(room, sent)
         self._a_place_is_kept(room, sent)
@@ -126,6 +127,33 @@ class Promises:
         if room["champions"] and room["standings"] and results[-1].get("heat", {}).get("final"):
             champions = set(room["champions"]) & {each["id"] for each in room["standings"]}
             assert not champions or room["standings"][0]["id"] in champions, "The champion is not first."
+
+    def _the_evening_follows_from_its_results(self, room: Json) -> None:
+        evening, results = self._playtest.room.evening, [json.loads(each) for each in self._results]
+        results = [result for result in results if result["number"] > evening.counted_after]
+        for standing in room["standings"]:
+            points = sum(_points(result, standing["id"], evening.resolve) for result in results)
+            assert standing["points"] == points, "The points do not follow from the places."
+        done = [(result["entry"], result["number"]) for result in results if "entry" in result]
+        assert len(dict(done)) == len(done), "An entry of the playlist was played twice."
+        playlist = room.get("playlist", {"entries": [], "cued": None})
+        for entry in playlist["entries"]:
+            assert entry["result"] == dict(done).get(entry["id"]), (
+                "The playlist is not where the results are."
+            )
+            if entry["id"] == playlist["cued"]:
+                is_set = entry["game"] == room["game"] and not entry["result"]
+                assert is_set and entry["pack"] in (None, room.get("pack")), "Another game is cued."
+        if finale := room.get("finale"):
+            assert room["phase"] == "lobby" and finale["games"] == len(results), "The close misses a game."
+            bots = {row["id"] for result in results for row in result["players"] if row.get("bot")}
+            people = [each for each in room["standings"] if each["id"] not in bots]
+            honoured = {
+                *finale["champions"],
+                *(guest for each in finale["awards"] for guest in each["guests"]),
+            }
+            assert honoured <= {each["id"] for each in people}, "A bot or a removed guest is honoured."
+            assert finale["champions"][:1] == [each["id"] for each in people[:1]], "Another is champion."
 
     def _a_guest_is_one_person(self, here: list[Guest], room: Json) -> None:
         evening = self._playtest.room.evening
@@ -247,6 +275,16 @@ class Promises:
         if can_sit and room["phase"] != "playing" and room["no_seat"] != "cup":
             gone = [each for each in evening.players if each.presence is Presence.GONE or each.kind == "bot"]
             assert len(players) == kind.max_players and not gone, "Someone waits beside a seat that is free."
+
+
+def _points(result: Json, guest: str, resolve: Callable[[str], str]) -> int:
+    sides = {(row["team"] or row["id"], row["place"]) for row in result["players"]}
+    least, earned = 50 * (result.get("heat", {}).get("round", 1) > 1), []
+    for row in (row for row in result["players"] if resolve(row["id"]) == guest):
+        others = sides - {(row["team"] or row["id"], row["place"])}
+        beaten = sum((place > row["place"]) + (place == row["place"]) / 2 for _, place in others)
+        earned.append(round(least + (100 - least) * (beaten / len(others) if others else 0.5)))
+    return max(earned, default=50)
 
 
 def _connected(room: Json) -> set[str]:

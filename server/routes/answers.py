@@ -32,6 +32,8 @@ class GameInfo(Answer):
     teams: int = Field(description="The most teams that it takes.")
     settings: dict[str, Any] = Field(description="What the lobby offers for each of its settings.")
     when_apart: dict[str, Any] = Field(description="The settings that it takes when guests are apart.")
+    when_short: dict[str, Any] = Field(description="The settings of its short version, if it has one.")
+    when_full: dict[str, Any] = Field(description="The defaults of those settings.")
     quick_play: bool
 
 

@@ -87,6 +87,10 @@ async def describe_server(
                 "teams": game.max_teams,
                 "settings": setting_choices(game),
                 "when_apart": dict(game.when_apart),
+                "when_short": dict(game.when_short),
+                "when_full": {
+                    name: game.settings_model.model_fields[name].get_default() for name in game.when_short
+                },
                 "quick_play": node.settings.quick_play and game.name in quick_play.GAMES,
             }
             for game in node.config.games.values()

@@ -99,7 +99,7 @@ async def test_keys_gamepads_and_usb_buzzers_play_both_games(party: Party) -> No
     await until(lambda: len(tv.view["order"]) == 3)
     assert {place["id"] for place in tv.view["order"]} == {kim, pat, uma}
 
-    await tv.press("Menu", "End the game", "End the game", "Settings", "Caper", "Close")
+    await tv.press("Menu", "End the game", "Stop now", "Settings", "Caper", "Close")
     await start(tv)
     await tv.page.keyboard.press("w")
     await tv.sees(".caper[data-flip='1']")

@@ -78,7 +78,7 @@ async def test_the_host_pauses_ends_and_switches_games_with_nobody_rejoining(par
     await start(host, ben)
     await host.press("Menu", "Pause")
     await ben.reads("The host has paused the game.")
-    await host.press("Resume", "Menu", "End the game", "End the game")
+    await host.press("Resume", "Menu", "End the game", "Stop now")
     await host.press("Settings", "Showdown", "Typed", "Close")
     await start(host, ben)
     await ben.sees(".hand")

@@ -109,5 +109,5 @@ async def test_six_seats_and_a_foul_fit_the_smallest_phone_on_its_side_and_a_tab
         await guest.sees(".caper-verdict.foul")
         await look("own foul", guest)
         look.faults += await measure(guest, (SIDEWAYS, TABLET))
-        await tv.press("Menu", "End the game", "End the game")
+        await tv.press("Menu", "End the game", "Stop now")
     assert look.faults == []

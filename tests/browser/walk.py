@@ -133,7 +133,7 @@ async def walk_through(party: Party, game: str, route: Route, cast: str) -> list
         await route.prepare(walk)
     await walk.look("lobby", ".lobby .cover svg")
     if walk.is_thorough:
-        await walk.dialogs("host", "Players", "Settings", "Teams", "Menu", "Keyboard seats")
+        await walk.dialogs("host", "Players", "Settings", "Teams", "Menu", "Keyboard seats", "Playlist")
         await walk.dialogs("player", "How to play", "Warm up")
     await walk.host.page.locator(".lobby-start button:enabled").click()
     if route.has_lesson:

@@ -66,6 +66,8 @@ def everything_is_in_one_place(game):
     for kind, pile in game.table.piles.items():
         held = [card for seat in game.table.seats.values() for card in seat.hand[kind]]
         played = [choice.card for keeper in game.round.keepers if (choice := getattr(keeper, kind))]
+        # A written card is from no pile.
+        played = [card for card in played if card is not None]
         assert sorted(pile.stock + pile.discards + held + played) == list(range(len(pile.texts)))
 
 
@@ -150,7 +152,12 @@ class ShortEvening(LongEvening):
 
     games = GAMES | {"caper": ShortCaper, "quiz": runpy.run_path(str(QUIZ))["Quiz"]}
     steps = 70
-    deeds = (*(d for d in chaos.DEEDS if d not in ("play", "wait", "blunder", "repeat")), *["go on"] * 14)
+    deeds = (
+        *(d for d in chaos.DEEDS if d not in ("play", "wait", "blunder", "repeat")),
+        *["go on"] * 14,
+        "plan",
+        "plan",
+    )
 
     def open_room(self, game, seed, settings):
         settings |= {"max_rounds": 1, "timers": "short"} if game is Showdown else {}
@@ -165,6 +172,8 @@ class ShortEvening(LongEvening):
         night, room = self.playtest, guest.room
         host = next((each for each in self.here if each.id == room["host"]), guest)
         if room["phase"] != "playing":
+            if room["phase"] == "over" and "next_game" in room["may"].get(host.id, ()):
+                self.say(host, {"type": "next_game"})
             return self.say(host, {"type": "start"})
         self.say(host, {"type": "pause", "paused": False})
         for _ in range(self.luck.between(1, 8)):

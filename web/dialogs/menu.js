@@ -5,6 +5,7 @@ import { h } from "../ui/dom.js";
 import { isCrowded } from "../ui/evening.js";
 import { LANGUAGES } from "../ui/words.js";
 import { confirmFirst } from "./confirm.js";
+import { playlistButton } from "./games.js";
 import { openHelp } from "./help.js";
 import { openSeats, openSettings } from "./host-only.js";
 import { openInvitation, readable } from "./invite.js";
@@ -23,7 +24,6 @@ export function openMenu(state) {
     state.send(message);
     display.closeDialog();
   }
-  const end = () => sendAndClose({ type: "end_game" });
   display.openDialog(t("menu"), () => {
     const { phase, paused } = state.room;
     return [
@@ -42,7 +42,10 @@ export function openMenu(state) {
       ],
       session.may("end_game") &&
         (phase === "playing" || !!state.room.lesson) &&
-        button(t("menu.end"), () => confirmFirst(state, "menu.end", end), { icon: "close" }),
+        button(t("menu.end"), () => askToEnd(state, sendAndClose), { icon: "close" }),
+      playlistButton(state),
+      session.may("close_evening") &&
+        button(t("finale.open"), () => sendAndClose({ type: "close_evening" }), { icon: "crown" }),
       session.may("reclaim") &&
         !state.room.ask &&
         button(t("reclaim.knock"), () => sendAndClose({ type: "reclaim" }), { icon: "crown" }),
@@ -68,6 +71,22 @@ export function openMenu(state) {
       languageChoice(state),
     ];
   });
+}
+
+/** @param {State} state @param {(message: Outgoing) => void} sendAndClose */
+function askToEnd(state, sendAndClose) {
+  const { t, display, session } = state;
+  display.openDialog(t("menu.end"), () => [
+    session.may("wrap_up") &&
+      !state.room.wrapping_up && [
+        button(t("menu.wrapUp"), () => sendAndClose({ type: "wrap_up" }), { class: "primary" }),
+        h("p", t("menu.wrapUp.note")),
+        h("hr"),
+      ],
+    button(t("menu.end.now"), () => sendAndClose({ type: "end_game" }), { class: "hot" }),
+    h("p", t("menu.end.warning")),
+    button(t("cancel"), () => display.closeDialog()),
+  ]);
 }
 
 /** @param {State} state */

@@ -3,7 +3,7 @@
 import { AS_TYPED, button, choice, field, form, severalOf, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/words.js";
-import { switchGame } from "./games.js";
+import { estimate, switchGame } from "./games.js";
 import { readmitButtons } from "./seats.js";
 import { seatingChoice } from "./turns.js";
 
@@ -91,7 +91,7 @@ function gameSettings(state) {
       toggle(t("settings.phoneHost"), !!room.settings.phone_host, (isOn) =>
         send({ type: "configure", settings: { phone_host: isOn && "ask" } }),
       ),
-    room.host_plays !== false && h("p.soft", t("lobby.minutes", { n: room.minutes })),
+    h("p.soft", estimate(state)),
     h("hr"),
   ];
 }

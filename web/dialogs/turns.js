@@ -101,7 +101,12 @@ export function turnsButton(state) {
 /** @param {State} state */
 export function standingsButton(state) {
   const { t, display, room } = state;
-  const draw = () => [bracket(state), standings(state), sideline(state)];
+  const draw = () => [
+    bracket(state),
+    standings(state),
+    room.standings.length > 0 && h("p.soft", t("standings.note")),
+    sideline(state),
+  ];
   return (
     room.standings.length + room.bracket.length > 0 &&
     button(t("standings"), () => display.openDialog(t("standings"), draw), { icon: "cup" })

@@ -3,6 +3,7 @@
 /**
  * @typedef {{name: string, title: string, min_players: number, max_players: number, races: boolean,
  *   reflex: boolean, bots: boolean, decks: boolean, packs: boolean, teams: number, quick_play: boolean, when_apart: Record<string, unknown>,
+ *   when_short: Record<string, unknown>, when_full: Record<string, unknown>,
  *   settings: NonNullable<GameModule["settings"]>}} GameInfo
  * @typedef {{code: string, message: string, details?: Record<string, number>, field?: string | null,
  *   tables?: import("../dialogs/file-reading.js").FileTable[]}} Problem

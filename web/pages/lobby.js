@@ -1,6 +1,13 @@
 // The lobby: how to get in, who is here, and what is about to be played.
 
-import { gamesButton } from "../dialogs/games.js";
+import {
+  estimate,
+  gamesButton,
+  onwardButton,
+  playlistButton,
+  playlistFact,
+  shortButton,
+} from "../dialogs/games.js";
 import { openHelp } from "../dialogs/help.js";
 import { openSeats, openSettings } from "../dialogs/host-only.js";
 import { invitation } from "../dialogs/invite.js";
@@ -51,8 +58,8 @@ function gameCard(state) {
   const { t, words, room, info, session, send } = state;
   const poor = room.players.filter(({ id }) => session.grades[id] === "poor").map(({ name }) => name);
   const facts = [
-    // A game that its host runs lasts as long as they like.
-    room.host_plays !== false && t("lobby.minutes", { n: room.minutes }),
+    playlistFact(state),
+    estimate(state),
     info.races && !room.room_clock && t(room.tv && !session.isRemote ? "lobby.onTv" : "lobby.onPhones"),
     info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
     info.packs && room.pack && t("pack.own", { n: room.pack.questions }),
@@ -171,7 +178,9 @@ function hostTools(state) {
     cupChoices(state),
     turnsButton(state),
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
+    shortButton(state),
     gamesButton(state),
+    playlistButton(state),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
     info.decks &&
       button(t("deck"), async () => (await import("../dialogs/deck.js")).openDeck(state), { icon: "cards" }),
@@ -193,6 +202,7 @@ function guestTools(state) {
       button(t("keyboard"), () => openKeyboardSeats(state), { icon: "keys" }),
     game?.help && !session.may("configure") && button(t("help"), () => openHelp(state), { icon: "help" }),
     session.role !== "screen" && standingsButton(state),
+    onwardButton(state),
     teamNameButton(state),
     seatButton(state),
     controlsButton(state),

@@ -1,6 +1,6 @@
 // A game's result, as the server made it: the winners, the podium, and everyone's place.
 
-import { gamesButton } from "../dialogs/games.js";
+import { gamesButton, goesOn, onwardButton } from "../dialogs/games.js";
 import { leaveButton } from "../dialogs/menu.js";
 import { seatButton } from "../dialogs/own-place.js";
 import { openReplay, replayPath } from "../dialogs/replays.js";
@@ -91,11 +91,14 @@ function latest(state, result, table, sides, ending) {
     ),
     h(
       "div.results-actions",
+      goesOn(state) && onwardButton(state, { class: "primary" }),
       session.may("start")
-        ? button(startLabel(state) || t("results.again"), () => send({ type: "start" }), { class: "primary" })
+        ? button(startLabel(state) || t("results.again"), () => send({ type: "start" }), {
+            class: !goesOn(state) && "primary",
+          })
         : h("p.waiting-note", waitingForHost(state)),
       session.may("end_game") && button(t("results.lobby"), () => send({ type: "end_game" })),
-      gamesButton(state),
+      !goesOn(state) && gamesButton(state),
       cupChoices(state),
       turnsButton(state),
       seatButton(state),

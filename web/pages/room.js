@@ -28,6 +28,8 @@ import { pastResult, results } from "./results.js";
 
 const ROOMY = "(min-width: 52rem) and (min-height: 30rem) and (orientation: landscape)";
 const LAST_VERDICT_MS = 2500;
+const LAST_ROUND_MS = 3000;
+const RETRY_MS = 2000;
 const ANNOUNCEMENT_MS = 15_000;
 // A move that crossed with the end of its step is nobody's mistake.
 const MERELY_LATE = ["wrong_step", "wrong_round", "future_flip"];
@@ -43,6 +45,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
   let hadPowers = false;
   let note = "";
   let knowsOfBot = false;
+  let wasLastRound = false;
   const session = new Session(device, code, slot, join, (change) => {
     const { room, verdict, error } = session;
     if (change === "room") {
@@ -57,6 +60,10 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       if (botPlayed && !knowsOfBot)
         display.notify(state.t(state.info.races ? "botPlayed" : "botPlayed.noRaces"));
       knowsOfBot = botPlayed;
+      // On a phone, a banner would cover the bar's buttons for the whole round.
+      if (room?.wrapping_up && !wasLastRound && slot !== "screen")
+        display.notify(state.t("lastRound"), LAST_ROUND_MS);
+      wasLastRound = !!room?.wrapping_up;
     }
     if (change === "caught up") sendLostAnswer(session);
     if (change === "error") forgetAnswer(session);
@@ -177,6 +184,7 @@ function content(state) {
   if (room.lesson) return lesson(state, room.lesson);
   const ownLesson = lessonWhileWaiting(state);
   if (ownLesson) return ownLesson;
+  if (room.finale) return finalePage(state, room.finale);
   if (room.phase === "lobby") return lobby(state);
   if (!game && state.modules.failed.has(room.game)) return h("main.play", fault(state));
   if (!game || !session.view) return h("main.door", h("p", t("loading")));
@@ -189,6 +197,22 @@ function content(state) {
   const isCurtained = !!room.paused && room.paused !== "idle";
   display.say(isCurtained && t(`paused.${room.paused}`));
   return playArea(state, "main", () => [game.render(table), isCurtained && pauseCurtain(state)]);
+}
+
+/** @type {typeof import("./finale.js") | undefined} */
+let finale;
+
+/** @param {State} state @param {Wire.Finale} honours */
+function finalePage(state, honours) {
+  if (finale) return finale.finalePage(state, honours);
+  import("./finale.js").then(
+    (loaded) => {
+      finale = loaded;
+      state.display.redraw();
+    },
+    () => state.display.redraw(RETRY_MS),
+  );
+  return h("main.door", h("p", state.t("loading")));
 }
 
 /** @param {State} state */
@@ -250,5 +274,6 @@ function soundButton({ t, speaker }) {
 function bannerText({ t, session, room, info }) {
   if (session.link !== "online") return t(`link.${session.link}`);
   if (room.paused === "idle") return t("paused.idle");
+  if (room.wrapping_up && session.role === "screen") return t("lastRound");
   return info.races && session.grades[session.you] === "poor" && t("link.poor");
 }

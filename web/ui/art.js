@@ -30,6 +30,8 @@ const ICONS = {
   leave: "M10 4H4v16h6M10 12h11M17 8l4 4-4 4",
   share: "M12 15V3M8 7l4-4 4 4M6 11H4v10h16V11h-2",
   copy: "M9 9h12v12H9zM5 15H3V3h12v2",
+  list: "M4 6h.1M4 12h.1M4 18h.1M9 6h11M9 12h11M9 18h11",
+  clock: "M12 3a9 9 0 1 0 .1 0M12 7v5l3 3",
   globe: "M12 3a9 9 0 100 18 9 9 0 000-18M3 12h18M12 3c5 5 5 13 0 18M12 3c-5 5-5 13 0 18",
   smile: "M12 3a9 9 0 1 0 .1 0M9 9.5v.5M15 9.5v.5M8 14q4 4 8 0",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
@@ -72,14 +74,19 @@ export const colourOf = (id) => COLOURS[numberOf(id) % COLOURS.length];
 /** @param {number} team */
 export const teamColour = (team) => COLOURS[(team - 1) % COLOURS.length];
 
-/** The same face on every screen, from the id alone. @param {string} id */
+/** The same face on every screen, from the id alone, as paths in a square of 40. @param {string} id */
+export const faceOf = (id, isBot = false) => ({
+  head: isBot ? ROBOT : HEADS[numberOf(id) % HEADS.length],
+  mouth: isBot ? "M14 30h12" : MOUTHS[numberOf(id) % MOUTHS.length],
+});
+
+/** @param {string} id */
 export function avatar(id, isBot = false) {
-  const number = numberOf(id);
-  const mouth = isBot ? "M14 30h12" : MOUTHS[number % MOUTHS.length];
+  const { head, mouth } = faceOf(id, isBot);
   return h(
     "svg.avatar",
     { viewBox: "0 0 40 40", "aria-hidden": true },
-    h("path", { d: isBot ? ROBOT : HEADS[number % HEADS.length], fill: colourOf(id) }),
+    h("path", { d: head, fill: colourOf(id) }),
     [14, 26].map((cx) => [
       h("circle", { cx, cy: 20, r: 4.5, fill: "#fff" }),
       h("circle", { cx: cx + 1, cy: 20, r: 2.4, fill: INK }),

@@ -45,7 +45,7 @@ export const nameList = (t, title, names) =>
 /** A big screen shows every name, and a phone as many as fit in a line. @param {Evening} evening */
 export function upNext({ t, room, session, display }) {
   const { up_next, settings } = room;
-  if (!up_next.length || !isCrowded(room)) return null;
+  if (!up_next.length || !isCrowded(room) || room.finale) return null;
   const takesTurns = settings.seating === "rotate" || settings.seating === "cup";
   const place = up_next.indexOf(session.you);
   if (place >= 0) {
@@ -171,8 +171,8 @@ export function standings(evening) {
   return leaders(
     evening,
     t("standings"),
-    [t("results.place"), t("standings.games"), t("standings.wins")],
-    room.standings.map(({ id, place, games, wins }) => [id, place, games, wins]),
+    [t("results.place"), t("standings.wins"), t("standings.points")],
+    room.standings.map(({ id, place, wins, points }) => [id, place, wins, points]),
   );
 }
 

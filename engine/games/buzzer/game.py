@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import takewhile
+from types import MappingProxyType
 from typing import Literal, Self
 
 from buzzroom.engine import (
@@ -41,6 +42,10 @@ from buzzroom.engine.games.buzzer.question import Buzz, Hand, Question
 LINE_GAP_US = 150 * MS
 LINE_GAP_FOR_EACH_PLAYER_US = MS
 MOST_UNDOS = 20
+# The last answer stays on show for so long, in which its ruling can still be undone.
+LAST_WORD_US = 6 * SECOND
+# For the lobby's estimate. The host sets the pace.
+USUAL_QUESTION_S, USUAL_QUESTIONS = 30, 40
 
 
 @dataclass(slots=True)
@@ -72,6 +77,7 @@ class Buzzer(Game):
     early_lock_us = 250 * MS
     host_plays = False
     uses_pack = True
+    when_short = MappingProxyType({"max_questions": 10})
 
     settings: BuzzerSettings
     sides: dict[str, str] = field(default_factory=dict)
@@ -89,17 +95,25 @@ class Buzzer(Game):
     """How many the host's pack has."""
     quizmaster: str | None = None
     """Who is sent a pack's answers."""
+    last: int | None = None
+    """The number of the question after which it ends."""
 
     @classmethod
     def start(cls, stage: Stage, settings: BuzzerSettings) -> Self:
         questions = 0 if stage.pack.is_built_in else len(stage.pack.questions)
         return cls(
-            settings, sides_of(stage), questions=questions, quizmaster=stage.quizmaster if questions else None
+            settings,
+            sides_of(stage),
+            last=settings.max_questions,
+            questions=questions,
+            quizmaster=stage.quizmaster if questions else None,
         )
 
     def move(self, stage: Stage, sender: str, move: Move) -> None:
         was_answering = self.question.answering
         match move:
+            case Open() if self._is_played_out():
+                self._finish(stage)
             case Open():
                 self._open(stage)
             case Rule():
@@ -129,11 +143,13 @@ class Buzzer(Game):
                     UndoEntry("set_score", move.id, max(-MOST_POINTS, min(after, MOST_POINTS)) - before)
                 )
             case Finish():
-                self._end_question(stage)
-                scores = {player: self.points.get(side, 0) for player, side in self.sides.items()}
-                best = leaders(self._scores(), teams_in(self.sides))
-                stage.finish(best if max(self._scores().values(), default=0) > 0 else [], scores)
+                self._finish(stage)
         self._time_answer(stage, was_answering)
+
+    def wrap_up(self, stage: Stage) -> None:
+        self.last = self.question.number
+        if self._is_played_out():
+            self._finish(stage)
 
     def decide(self, stage: Stage, tap: ScoredTap) -> None:
         was_answering = self.question.answering
@@ -158,7 +174,10 @@ class Buzzer(Game):
                 )
 
     def timer(self, stage: Stage, name: str) -> None:
-        self.is_line_due = False
+        if name == "line":
+            self.is_line_due = False
+        elif self._is_played_out():
+            self._finish(stage)
 
     def interrupt(self, stage: Stage, tapped: bool) -> None:
         """A press keeps its time on the room's clock through a pause or a stall. A restart loses the race."""
@@ -241,7 +260,8 @@ class Buzzer(Game):
             questions=self.questions,
             shown=question.shown(),
             key=self._key(stage) if viewer and viewer == self.quizmaster == stage.quizmaster else None,
-            **settings.model_dump(),
+            max_questions=self.last,
+            **settings.model_dump(exclude={"max_questions"}),
         )
 
     def view_key(self, viewer: str) -> str | None:
@@ -253,7 +273,11 @@ class Buzzer(Game):
 
     @classmethod
     def minutes(cls, settings: BuzzerSettings, players: int) -> int:
-        return 20
+        return cls.minutes_for_pack(settings, players, settings.max_questions or USUAL_QUESTIONS)
+
+    @classmethod
+    def minutes_for_pack(cls, settings: BuzzerSettings, players: int, questions: int) -> int:
+        return max(round(min(questions, settings.max_questions or questions) * USUAL_QUESTION_S / 60), 1)
 
     @classmethod
     def audit(
@@ -332,9 +356,20 @@ class Buzzer(Game):
     def _end_question(self, stage: Stage) -> None:
         self.question.asking = False
         stage.close_race()
+        if self._is_played_out():
+            stage.set_timer("last word", stage.paced(LAST_WORD_US))
         rulings = takewhile(lambda entry: entry.kind != "open", reversed(self.undos))
         points = {entry.side: entry.points for entry in rulings if entry.by}
         stage.report(self.question.report(len(self._scores()), points))
+
+    def _is_played_out(self) -> bool:
+        return self.last is not None and self.question.number >= self.last and not self.question.asking
+
+    def _finish(self, stage: Stage) -> None:
+        self._end_question(stage)
+        scores = {player: self.points.get(side, 0) for player, side in self.sides.items()}
+        best = leaders(self._scores(), teams_in(self.sides))
+        stage.finish(best if max(self._scores().values(), default=0) > 0 else [], scores)
 
     def _next_written(self, stage: Stage) -> Written | None:
         following = stage.pack.questions[self.question.number : self.questions]

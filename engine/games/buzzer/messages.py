@@ -18,6 +18,14 @@ class BuzzerSettings(Settings):
     worth: Worth = Field(1, examples=[1, 2, 5, 10, 100], description="The points for a right answer.")
     penalty: bool = Field(False, description="A wrong answer loses what the question is worth.")
     answer_s: AnswerSeconds = Field(0, examples=[0, 5, 10, 20, 30], description="0 is no answer timer.")
+    max_questions: StrictInt | None = Field(
+        None,
+        ge=1,
+        le=1000,
+        examples=[None, 10, 20, 30],
+        exclude_if=not_,
+        description="The game ends after so many. Left out if only the host ends it.",
+    )
 
 
 class HostMove(Message):
@@ -146,6 +154,7 @@ class BuzzerView(GameView):
         None, description="What `undo` would take back."
     )
     questions: int = Field(0, exclude_if=not_, description="How many the pack has. Later ones are spoken.")
+    max_questions: int | None = Field(None, exclude_if=not_, description="The number of the last question.")
     shown: Shown | None = Field(None, exclude_if=not_)
     key: Question | None = Field(
         None, exclude_if=not_, description="To a host's phone alone: the open question, or else the next."

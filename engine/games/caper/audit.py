@@ -17,6 +17,8 @@ def difference(before: CaperView, verdict: CaperVerdict | None, after: CaperView
             transfers = table.void(chance)
         else:
             transfers, winners = (table.win if verdict.outcome == "won" else table.foul)(verdict.by, chance)
+        if before.races_left == 1:
+            winners = winners or table.lightest()
         if transfers != verdict.transfers:
             moves = (f"{each.cards} from {each.source} to {each.target}" for each in transfers)
             return f"its transfers should be {', '.join(moves) or 'none'}"

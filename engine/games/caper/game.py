@@ -1,6 +1,7 @@
 """Caper in time: when cards show, how long the table waits, and what everyone sees."""
 
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal, Self
 
 from buzzroom.engine.chance import Chance
@@ -16,6 +17,7 @@ from buzzroom.engine.games.caper.messages import (
     Flip,
     Foul,
     LastVerdict,
+    RacesLeft,
 )
 from buzzroom.engine.games.caper.table import Table, challenge, foul_in
 from buzzroom.engine.messages.base import Refusal
@@ -31,6 +33,9 @@ IDLE_FLIP_US = 8 * SECOND
 HINT_US = 4 * SECOND
 VOID_US = 8 * SECOND
 VOIDS_BEFORE_PAUSE = 3
+# For the lobby's estimate, by the number of players. `benchmarks/lengths.py` holds it against bots' games.
+USUAL_FLIPS, USUAL_RACES = {3: 88, 4: 72, 5: 80, 6: 71}, {3: 15, 4: 16, 5: 19, 6: 19}
+FLIP_S, AUTO_FLIP_S, RACE_S = 1.25, 2.55, 2.5
 
 _CARDS = {letter: CaperCard(kind=kind, colour=colour) for letter, (kind, colour) in FACES.items()}
 
@@ -48,6 +53,7 @@ class Caper(Game):
     moves = (Flip,)
     actions = ACTIONS
     reflex = True
+    when_short = MappingProxyType({"max_races": 8})
 
     table: Table
     auto_flip: bool
@@ -67,11 +73,13 @@ class Caper(Game):
     redealt: bool = False
     voids: int = 0
     last_verdict: LastVerdict | None = None
+    races_left: RacesLeft = None
 
     @classmethod
     def start(cls, stage: Stage, settings: CaperSettings) -> Self:
         table = Table.deal(stage.players, stage.first, stage.chance)
         game = cls(table, settings.auto_flip, patience=2 if settings.waits == "long" else 1)
+        game.races_left = settings.max_races
         game._await_flip(stage, REVEAL_GAP_US)
         return game
 
@@ -92,7 +100,7 @@ class Caper(Game):
         elif name == "void":
             self._void(stage, "idle")
             self.voids += 1
-            if self.voids == VOIDS_BEFORE_PAUSE:
+            if self.voids == VOIDS_BEFORE_PAUSE and self.races_left != 0:
                 self.voids = 0
                 stage.wait_for_anyone()
         elif self.table.exhausted:
@@ -111,10 +119,11 @@ class Caper(Game):
         self._declare(stage, verdict, flip=tap.flip, by=tap.id, action=tap.action)
         self.voids = 0
         self._await_flip(stage, FOUL_REST_US if foul else REST_US)
-        if winners:
-            left = {seat.id: -len(seat.deck + seat.pile) for seat in self.table.seats}
-            # A split can leave an odd card in a winner's pile.
-            stage.finish(winners, left | dict.fromkeys(winners, 0))
+        if winners or self.races_left == 0:
+            self._finish(stage, winners)
+
+    def wrap_up(self, stage: Stage) -> None:
+        self.races_left = 1
 
     def interrupt(self, stage: Stage, tapped: bool) -> None:
         if tapped or challenge(self.table.tops()):
@@ -137,6 +146,7 @@ class Caper(Game):
                 "idle_flip_ms": None if self.auto_flip else max(self.idle_us - now_us, 0) // MS,
                 "pause_us": self.pause_us,
                 "last_verdict": self.last_verdict,
+                "races_left": self.races_left,
             }
         )
 
@@ -146,7 +156,10 @@ class Caper(Game):
 
     @classmethod
     def minutes(cls, settings: CaperSettings, players: int) -> int:
-        return 4
+        races = USUAL_RACES[min(max(players, cls.min_players), cls.max_players)]
+        flips = USUAL_FLIPS[min(max(players, cls.min_players), cls.max_players)]
+        seconds = flips * (AUTO_FLIP_S if settings.auto_flip else FLIP_S) + races * RACE_S
+        return max(round(seconds * min((settings.max_races or races) / races, 1) / 60), 1)
 
     @classmethod
     def outcome(cls, view: CaperView, tap: ScoredTap) -> Outcome:
@@ -202,10 +215,19 @@ class Caper(Game):
         verdict = CaperVerdict(outcome="void", reason=reason, transfers=transfers, **before)
         self._declare(stage, verdict, flip=stage.flip)
         self._await_flip(stage, REST_US)
+        if self.races_left == 0:
+            self._finish(stage, [])
+
+    def _finish(self, stage: Stage, winners: list[str]) -> None:
+        left = {seat.id: -len(seat.deck + seat.pile) for seat in self.table.seats}
+        # A split can leave an odd card in a winner's pile.
+        stage.finish(winners or self.table.lightest(), left | dict.fromkeys(winners, 0))
 
     def _declare(self, stage: Stage, verdict: CaperVerdict, **facts: object) -> None:
         """`facts` are those that the room adds to the verdict that it sends."""
         stage.declare(verdict)
+        if self.races_left:
+            self.races_left -= 1
         self.last_verdict = LastVerdict.model_validate(vars(verdict) | facts)
 
     def _before_verdict(self) -> dict[str, Any]:

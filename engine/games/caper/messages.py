@@ -1,7 +1,7 @@
 """Caper's settings, moves, view and verdict."""
 
 from operator import not_
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,11 +10,20 @@ from buzzroom.engine.messages.base import Count, Message, Model, Settings
 from buzzroom.engine.messages.events import GameView, Outcome, Verdict
 
 Foul = Literal["false_start", "too_late", "no_challenge", "not_yours", "wrong_action", "swapped"]
+RacesLeft = Annotated[int | None, Field(exclude_if=lambda races: races is None)]
 
 
 class CaperSettings(Settings):
     auto_flip: bool = Field(False, description="The table flips by itself, at random gaps.")
     waits: Literal["normal", "long"] = "normal"
+    max_races: int | None = Field(
+        None,
+        ge=1,
+        le=100,
+        examples=[None, 8, 12],
+        exclude_if=not_,
+        description="After so many verdicts, the fewest cards win. Left out if there is no limit.",
+    )
 
 
 class Flip(Message):
@@ -73,6 +82,7 @@ class CaperView(GameView):
     last_verdict: LastVerdict | None = Field(
         None, exclude_if=not_, description="From a verdict until the next reveal. Left out otherwise."
     )
+    races_left: RacesLeft = Field(None, description="Until the fewest cards win. Left out with no limit.")
 
 
 class CaperVerdict(Verdict):

@@ -71,6 +71,11 @@ class Table:
     def tops(self) -> dict[str, Face]:
         return {seat.id: FACES[seat.pile[-1]] for seat in self.seats if seat.pile}
 
+    def lightest(self) -> list[str]:
+        """Who holds the fewest cards, and so wins a game that is cut short."""
+        held = {seat.id: len(seat.deck + seat.pile) for seat in self.seats}
+        return [player for player, cards in held.items() if cards == min(held.values())]
+
     def flip(self) -> None:
         seat = self.flipper
         seat.deck, seat.pile = seat.deck[1:], seat.pile + seat.deck[0]

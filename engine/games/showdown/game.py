@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import ceil
 from types import MappingProxyType
 from typing import Self
 
@@ -58,6 +57,8 @@ TYPING_US = 8 * SECOND
 SHUFFLE_US = 2 * SECOND
 READING_US = 6 * SECOND
 RESULT_US = 9 * SECOND
+# For the lobby's estimate: what the slowest player usually takes, unless a timer runs out first.
+USUAL_THINKING_US, USUAL_SPEECH_US, USUAL_TYPING_US = 30 * SECOND, 15 * SECOND, 45 * SECOND
 
 STEPS_OF_MOVE: dict[type[Move], tuple[Step, ...]] = {
     Play: ("challenger", "twist"),
@@ -84,6 +85,7 @@ class Showdown(Game):
     has_secrets = True
     uses_deck = True
     when_apart = MappingProxyType({"cases": "typed"})
+    when_short = MappingProxyType({"max_rounds": 3, "timers": "short"})
 
     settings: ShowdownSettings
     table: Table
@@ -210,6 +212,9 @@ class Showdown(Game):
                         round=self.round.number, step="case", text=case.text, pair=case.pair
                     )
 
+    def wrap_up(self, stage: Stage) -> None:
+        self.table.max_rounds = self.round.number
+
     def capacity(self) -> int:
         return self.table.capacity
 
@@ -279,11 +284,12 @@ class Showdown(Game):
 
     @classmethod
     def minutes(cls, settings: ShowdownSettings, players: int) -> int:
-        """Supposes that people use about half of a timer for thinking, and three quarters for speaking."""
-        scale, contestants = TIMER_SCALE.get(settings.timers, 1.5), players - 1
-        cases_us = SPEAKING_US * contestants * 0.75 if settings.cases == "spoken" else THINKING_US * 0.75
-        round_us = (3 * THINKING_US / 2 + READING_US * contestants + cases_us) * scale + RESULT_US
-        return ceil(planned_rounds(settings, players) * round_us / (60 * SECOND))
+        scale, contestants = TIMER_SCALE.get(settings.timers, 2), players - 1
+        thinking_us = min(USUAL_THINKING_US + SECOND_THOUGHTS_US, THINKING_US * scale)
+        spoken_us = min(USUAL_SPEECH_US, SPEAKING_US * scale) * contestants
+        cases_us = spoken_us if settings.cases == "spoken" else min(USUAL_TYPING_US, THINKING_US * scale)
+        round_us = 3 * thinking_us + SHUFFLE_US + READING_US * scale * contestants + cases_us + RESULT_US
+        return round(planned_rounds(settings, players) * round_us / (60 * SECOND))
 
     def _enter(self, stage: Stage, step: Step, wait_us: int | None) -> None:
         stage.cancel_timers()

@@ -1,6 +1,7 @@
 """Trivia in time: which question comes next, when each step ends, and what everyone sees."""
 
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Self
 
 from buzzroom.engine import (
@@ -60,6 +61,7 @@ class Trivia(Game):
     host_runs_if = "quizmaster"
     stand_ins = False
     has_lesson = False
+    when_short = MappingProxyType({"questions": 5})
 
     settings: TriviaSettings
     language: str

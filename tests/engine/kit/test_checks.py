@@ -165,5 +165,9 @@ def test_the_lobby_offers_what_the_settings_allow():
         "lives": [None, 1, 2, 3],
         "mood": ["calm", "wild"],
     }
-    assert setting_choices(Caper) == {"auto_flip": [False, True], "waits": ["normal", "long"]}
+    assert setting_choices(Caper) == {
+        "auto_flip": [False, True],
+        "waits": ["normal", "long"],
+        "max_races": [None, 8, 12],
+    }
     assert setting_choices(Showdown)["max_rounds"] == [None, 3, 5, 8, 12]

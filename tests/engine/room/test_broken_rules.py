@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from buzzroom.engine.evening import arrivals, course, seating, turns
+from buzzroom.engine.evening import arrivals, course, seating, standings, turns
 from buzzroom.engine.room import gate
 from buzzroom.engine.room.room import Room
 from support.evenings import ShortEvening
@@ -18,6 +18,10 @@ def leavers_vanish_from_the_result(patch):
         return finish(replace(evening, attendance=here or evening.attendance), table, ending)
 
     patch.setattr(course, "finish", forgetful)
+
+
+def a_missed_game_is_worth_nothing(patch):
+    patch.setattr(standings, "PAR", 0)
 
 
 def a_new_phone_is_a_new_person(patch):
@@ -58,6 +62,7 @@ def a_change_is_announced_and_not_stored(patch):
     ("fault", "complaint"),
     [
         (leavers_vanish_from_the_result, "played, and are not in the result"),
+        (a_missed_game_is_worth_nothing, "points do not follow from the places"),
         (a_new_phone_is_a_new_person, "One connection has been several people|has lost their past"),
         (a_stand_in_may_remove_guests, "is offered a host's powers"),
         (a_sleeper_loses_their_turn, "An announced place was lost"),

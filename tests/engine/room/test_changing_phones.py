@@ -131,7 +131,7 @@ def test_two_entries_that_both_have_results_count_each_game_once():
     party.play(winners=slice(2, 3))
     assert party.host.say("give_seat", seat="p2", to="p3") == "not_allowed"
     party.host.send("give_seat", seat="p2", to="p3", same=True)
-    assert party.seen["standings"][0] == {"id": "p2", "place": 1, "games": 2, "wins": 2}
+    assert party.seen["standings"][0] == {"id": "p2", "place": 1, "games": 2, "wins": 2, "points": 200}
     assert (party.players[1].closed, party.seated()) == (CloseCode.REPLACED, ids(1, 2, 4))
 
 

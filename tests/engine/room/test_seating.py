@@ -31,7 +31,7 @@ def test_in_rotation_the_winner_stays_and_everyone_else_plays_equally_often():
     for _ in range(13):
         announced = party.seen["up_next"]
         assert sorted(party.play()) == sorted(announced)
-    assert party.seen["standings"][0] == {"id": "p1", "place": 1, "games": 13, "wins": 13}
+    assert party.seen["standings"][0] == {"id": "p1", "place": 1, "games": 13, "wins": 13, "points": 1300}
     assert [each["games"] for each in party.seen["standings"][1:]] == [5] * 13
 
 
@@ -159,9 +159,9 @@ def test_standings_run_across_games_of_every_kind_and_outlast_a_restart_and_a_le
     party.restart()
     party.by_id("p3").send("leave")
     assert party.seen["standings"] == [
-        {"id": "p2", "place": 1, "games": 2, "wins": 2},
-        {"id": "p1", "place": 2, "games": 1, "wins": 0},
-        {"id": "p3", "place": 3, "games": 2, "wins": 0, "name": "Guest 2"},
+        {"id": "p2", "place": 1, "games": 2, "wins": 2, "points": 200},
+        {"id": "p3", "place": 2, "games": 2, "wins": 0, "points": 50, "name": "Guest 2"},
+        {"id": "p1", "place": 2, "games": 1, "wins": 0, "points": 50},
     ]
 
 
@@ -171,7 +171,7 @@ def test_a_guest_who_fills_a_seat_keeps_their_id_and_their_record():
     party.host.send("bench", id="p2")
     party.start().by_id("p7").send("leave")
     party.host.send("give_seat", seat="p7", to="p2")
-    assert party.seen["standings"][0] == {"id": "p2", "place": 1, "games": 1, "wins": 1}
+    assert party.seen["standings"][0] == {"id": "p2", "place": 1, "games": 1, "wins": 1, "points": 100}
 
 
 def test_caper_places_its_losers_by_the_cards_that_they_hold():

@@ -129,9 +129,12 @@ function status(table) {
   if (role === "player" && ruling) return `${headline(table, ruling)} ${why(table, ruling)}`;
   if (view.winners.length) return "";
   if (view.seats.some(({ id, deck }) => id === you && deck === 0)) return t("caper.noDeck");
+  const left = view.races_left && t("caper.racesLeft", { n: view.races_left });
   // A player's flip button already says whose turn it is.
-  if (role === "player" && view.turn !== you) return t(showsLive ? "caper.watch" : "caper.onTv");
-  return showsLive ? turn : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
+  if (role === "player" && view.turn !== you) return showsLive ? left || t("caper.watch") : t("caper.onTv");
+  return showsLive
+    ? `${turn}${left ? ` ${left}` : ""}`
+    : `${t(room.tv ? "caper.onTv" : "caper.onPhones")} ${turn}`;
 }
 
 /** A text in which the name of whoever flips next can be shortened. @param {CaperTable} table @param {string} text */

@@ -80,6 +80,7 @@ export function ending(table) {
   const ruling = lastRuling(table);
   return (
     ruling?.outcome === "foul" &&
+    table.view.races_left !== 0 &&
     h(
       "div.caper-ending",
       picture(table, ruling),
