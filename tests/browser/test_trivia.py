@@ -124,6 +124,7 @@ async def test_a_host_types_a_pack_on_a_phone_and_it_outlives_a_reload_and_the_r
     await host.page.locator("[name=answer]").fill("330")
     await host.press("Move question 2 up")
     await host.reads("may forget them")
+    await host.page.unroute("**/api/rooms")
     await host.page.goto(party.url())
     await host.page.locator("[data-game=buzzer] .hot").click()
     await host.page.locator("dialog [value=phone]").click()

@@ -38,7 +38,12 @@ export function controls(table) {
   const rule = (right) => play({ type: "rule", right, id: view.answering });
   return h(
     "div.buzzer-console",
-    questionTools(table),
+    view.answering && isUnsolved
+      ? h(
+          "div.buzzer-tools",
+          hostButton("next", t("buzzer.reveal"), play({ type: "reveal" }), { class: "primary" }),
+        )
+      : questionTools(table),
     h(
       "div.buzzer-tools",
       hostButton(
@@ -59,8 +64,6 @@ export function controls(table) {
       view.answering
         ? [
             hostButton("wrong", t("buzzer.wrong"), rule(false), { class: "hot" }),
-            isUnsolved &&
-              hostButton("next", t("buzzer.reveal"), play({ type: "reveal" }), { class: "primary" }),
             hostButton("right", t("buzzer.rule.right"), rule(true), { class: "right" }),
           ]
         : hostButton(

@@ -3,6 +3,7 @@
 /** @typedef {import("./sides.js").BuzzerTable} BuzzerTable */
 
 const SHORT_LETTERS = 140;
+const LONG_LETTERS = 400;
 
 /** Phones leave the picture to a big screen, if they can see one. @param {BuzzerTable} table @param {Wire.Shown} shown */
 export function writtenQuestion(table, { text, round, options, picture, sound, solution, explanation }) {
@@ -24,12 +25,12 @@ export function writtenQuestion(table, { text, round, options, picture, sound, s
     "section.buzzer-written.fills",
     {
       key: view.question,
-      class: letters <= SHORT_LETTERS && "short",
+      class: letters <= SHORT_LETTERS ? "short" : letters > LONG_LETTERS && "long",
       dir: "auto",
       tabindex: table.isBigScreen ? undefined : 0,
     },
     table.paged(h("div", parts)),
-    showsMedia && picture && table.picture(picture),
+    showsMedia && picture && !(explanation && letters > LONG_LETTERS) && table.picture(picture),
     showsMedia && view.asking && sound && table.sound(sound),
   );
 }
