@@ -115,7 +115,7 @@ async def trivia(party: Party) -> None:
     extras = [await party.extra(name) for name in ("Kofi", "Yuki", "Mateo", "Priya", "Lars", "Noor")]
     await start(tv, *phones)
     for asked in range(1, 10):
-        await until(lambda asked=asked: tv.view["flip"] == asked)  # type: ignore[misc]
+        await until(lambda asked=asked: tv.view["flip"] == asked)
         question = next(
             each for each in builtin_pack("en").questions if each.text == tv.view["question"]["text"]
         )
