@@ -121,5 +121,5 @@ async def test_the_settings_offer_each_house_rule(
     await expect(tv.page.locator("dialog .choice button")).to_have_text(
         ["Caper", "Showdown", "Buzzer", "Trivia", *choices.split("|")]
     )
-    room_switches = 6
+    room_switches = 7
     await expect(tv.page.get_by_role("switch")).to_have_count(switches + room_switches)

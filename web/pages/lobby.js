@@ -80,6 +80,7 @@ function gameCard(state) {
       h("p", words.optional(`${room.game}.tagline`)),
       h("p.soft", facts.filter(Boolean).join(" · ")),
     ),
+    gamesButton(state),
     session.may("configure") &&
       info.races &&
       !room.room_clock &&
@@ -179,7 +180,6 @@ function hostTools(state) {
     turnsButton(state),
     info.teams > 1 && button(t("teams"), () => openTeams(state), { icon: "flag" }),
     shortButton(state),
-    gamesButton(state),
     playlistButton(state),
     button(t("settings"), () => openSettings(state), { icon: "sliders" }),
     info.decks &&
