@@ -79,7 +79,8 @@
     const controls = all(CONTROLS, scope)
       .filter((element) => !element.disabled && element.checkVisibility({ visibilityProperty: true }))
       .map((element) => ({ element, box: shown(element.getBoundingClientRect(), element.parentElement) }))
-      .filter(({ element, box }) => box.bottom > box.top && box.right > box.left && !isCovered(element, box));
+      // A hit test rounds to pixels, so it would miss the sliver that is left of a control which has scrolled away.
+      .filter(({ element, box }) => overlap(box, box) && !isCovered(element, box));
     return { texts, controls };
   }
 

@@ -97,7 +97,7 @@ async def test_a_key_that_no_header_can_carry_gets_a_sentence(party: Party) -> N
 
 async def test_a_deck_that_was_played_before_can_be_forgotten(party: Party) -> None:
     host = await party.host("showdown")
-    edits = [{"challengers": ["A yak"] * n, "twists": ["on ice"], "contests": ["Best hat"]} for n in (1, 2)]
+    edits = [{"challengers": [f"Yak {n}"], "twists": ["on ice"], "contests": ["Best hat"]} for n in (1, 2)]
     decks = [{"id": f"deck{n}", "name": "ours.csv", "deck": cards} for n, cards in enumerate(edits)]
     await host.page.evaluate("decks => { localStorage['buzzroom:decks'] = JSON.stringify(decks) }", decks)
     await host.press("Deck")

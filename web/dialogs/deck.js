@@ -72,8 +72,9 @@ function remembered({ t, device, display, room }, read) {
   function again({ id, name, deck }) {
     const first = deck.challengers[0] ?? deck.twists[0] ?? deck.contests[0];
     const label = name || `${[...first].slice(0, 24).join("")}…`;
-    const cards = KINDS.reduce((sum, kind) => sum + deck[kind].length, 0);
-    const isTwin = decks.some((other) => other.id !== id && other.name === name);
+    const versions = decks.filter((other) => other.name === name).reverse();
+    const version = versions.findIndex((other) => other.id === id) + 1;
+    const title = versions.length > 1 ? t("deck.version", { name: label, n: version }) : label;
     function forget() {
       forgetDeck(device.storage, id);
       display.redraw();
@@ -81,10 +82,10 @@ function remembered({ t, device, display, room }, read) {
     return h(
       "div.row",
       { key: id },
-      button(isTwin ? `${label} (${cards})` : label, () => read(new Blob([JSON.stringify(deck)]), name), {
+      button(title, () => read(new Blob([JSON.stringify(deck)]), name), {
         icon: "cards",
       }),
-      iconButton("close", t("deck.forget", { name: label }), forget),
+      iconButton("close", t("deck.forget", { name: title }), forget),
     );
   }
   return decks.length > 0 && [h("h3", t("deck.kept")), decks.map(again), h("p.soft", t("deck.kept.note"))];
