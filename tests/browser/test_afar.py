@@ -1,15 +1,18 @@
 """A friend who is somewhere else joins a laptop's party through a tunnel, and races the room."""
 
+import os
+import signal
 from pathlib import Path
 
 import pytest
-from browser.inspector import Inspector
+from browser.inspector import Inspector, measure
 from browser.party import PHONE, SMALL, TV, Party, open_party, until
+from browser.walk import LOOKS
 from playwright.async_api import Browser, expect
 
 from support import steady_server
 from support.server import free_port, running_server
-from support.tunnels import SITE, cloudflared
+from support.tunnels import SITE, cloudflared, tunnel_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -62,3 +65,22 @@ async def test_a_link_to_a_home_address_says_that_it_works_only_there(party: Par
     await host.reads("Open it on the computer that runs Buzzroom.")
     await inspect("not the laptop", host)
     assert inspect.faults == []
+
+
+async def test_a_host_is_told_when_the_tunnel_ends_and_its_link_is_withdrawn(
+    chromium: Browser, tmp_path: Path
+) -> None:
+    public = free_port()
+    with running_server(
+        "--share", env=cloudflared(tmp_path, public), command=steady_server.COMMAND
+    ) as server:
+        async with open_party(chromium, server.port) as party:
+            tv = await party.host("showdown", TV, apart=True)
+            await expect(tv.page.locator(".lobby .address")).to_have_text(f"{SITE}:{public}")
+            await expect(tv.page.get_by_text("only on this Wi-Fi")).to_have_count(0)
+            assert await measure(tv) == []
+            os.kill(tunnel_of(server), signal.SIGKILL)
+            await tv.reads("has stopped working")
+            await tv.reads("only on this Wi-Fi")
+            await expect(tv.page.locator(".lobby .address")).not_to_contain_text(SITE)
+            assert await measure(tv, looks=LOOKS) == []

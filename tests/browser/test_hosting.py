@@ -108,7 +108,7 @@ async def test_a_namesake_gets_no_absent_players_hand_until_the_host_gives_the_s
 @pytest.mark.parametrize(
     ("game", "choices", "switches"),
     [
-        ("caper", f"Normal|Twice as long|{ROOM_CHOICES}|Friendly|Strict|First to arrive", 1),
+        ("caper", f"Normal|Twice as long|No cap|8|12|{ROOM_CHOICES}|Friendly|Strict|First to arrive", 1),
         ("showdown", f"Spoken|Typed|Short|Normal|Long|Off|1|2|3|No cap|3|5|8|12|{ROOM_CHOICES}", 2),
     ],
     ids=["caper", "showdown"],

@@ -5,7 +5,6 @@ import os
 import shlex
 import signal
 import sys
-from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -13,9 +12,10 @@ from pydantic import ValidationError
 from buzzroom.server.settings import ServerSettings
 from buzzroom.server.sharing import share as sharing
 from support import steady_server
+from support.media import photo
 from support.server import free_port, running_server
 from support.sockets import Phone, eventually, new_room, request
-from support.tunnels import SITE, cloudflared, is_listening, running_sshd
+from support.tunnels import SITE, cloudflared, is_listening, running_sshd, tunnel_of
 
 KEYS = {"BUZZROOM_ADMIN_KEY": "admin", "BUZZROOM_OPERATOR_KEY": "operator", "BUZZROOM_TRUSTED_PROXIES": "*"}
 AS_THE_LAPTOP = {"Host": "localhost", "X-Forwarded-For": "127.0.0.1", "Buzzroom-Key": "operator"}
@@ -27,17 +27,6 @@ async def status(server, wanted):
         return share if share["status"] == wanted else None
 
     return await eventually(is_so)
-
-
-def tunnel_of(server):
-    """The process of its tunnel program, which is the child of its keeper."""
-
-    def child(pid):
-        lists = (each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children"))
-        (only,) = " ".join(lists).split()
-        return int(only)
-
-    return child(child(server.process.pid))
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +64,9 @@ async def test_through_the_tunnel_a_guest_plays_and_can_do_nothing_else(over_ssh
         *(f"api/rooms/{code}{rest}" for rest in ("", "/results/1", "/replays/1")),
     ):
         assert (await request("GET", f"{link}/{path}", headers=member)).status_code == 200, path
+    host = {"Authorization": f"Bearer {room['host_token']}"}
+    picture = await request("POST", f"{home}/api/rooms/{code}/media", headers=host, content=photo((40, 30)))
+    assert (await request("GET", f"{link}/api/rooms/{code}/media/{picture.json()['id']}")).status_code == 200
     about = (await request("GET", f"{link}/api/server", headers=AS_THE_LAPTOP)).json()
     assert (about["afar"], about["addresses"], about["by_name"]) == (True, [link], None)
     assert not about["share"]["may_switch"]

@@ -76,3 +76,14 @@ def running_sshd(folder):
     with Process(command, port, folder, lambda _: is_listening(port)).running() as sshd:
         sshd.forward = forward
         yield sshd
+
+
+def tunnel_of(server):
+    """The process of its tunnel program, which is the child of its keeper."""
+
+    def child(pid):
+        lists = (each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children"))
+        (only,) = " ".join(lists).split()
+        return int(only)
+
+    return child(child(server.process.pid))

@@ -66,6 +66,7 @@ export function invitation(state, asked = false) {
   const stuck = !asked && server.local && !room.settings.apart && nobodyCame(state);
   return h(
     "div.invite",
+    { class: !!room.settings.apart && "apart" },
     h("h2", t("invite.scan")),
     h("img.qr", {
       src: `api/rooms/${room.code}/qr.svg?${tunnelOf(state) ? `afar=true&at=${encodeURIComponent(address)}` : `address=${state.invitation.address}`}`,

@@ -1,15 +1,18 @@
 // The host's dialog for the evening's games: line them up, or ask for enough to fill the time.
 
+import { loadStyles } from "../kit/modules.js";
 import { icon } from "../ui/art.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /** @typedef {import("../state.js").State} State */
 
+const styles = loadStyles("static/styles/playlist.css").catch(() => {});
 const LENGTHS = [20, 30, 45, 60, 90];
 
 /** @param {State} state */
-export function openPlaylist(state) {
+export async function openPlaylist(state) {
+  await styles;
   const { t, display, server, send } = state;
   display.openDialog(t("playlist"), () => {
     const { entries = [], minutes = 0 } = state.room.playlist ?? {};

@@ -1,5 +1,6 @@
 // The close of the evening: its champion, its awards and its standings.
 
+import { loadStyles } from "../kit/modules.js";
 import { avatar, icon } from "../ui/art.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -8,6 +9,8 @@ import { paged } from "../ui/paged.js";
 import { savePicture } from "./finale-picture.js";
 
 /** @typedef {import("../state.js").State} State */
+
+export const styles = loadStyles("static/styles/finale.css").catch(() => {});
 
 const MOST_LETTERS = 56;
 const SHORT_NAME = 10;

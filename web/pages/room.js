@@ -206,7 +206,8 @@ let finale;
 function finalePage(state, honours) {
   if (finale) return finale.finalePage(state, honours);
   import("./finale.js").then(
-    (loaded) => {
+    async (loaded) => {
+      await loaded.styles;
       finale = loaded;
       state.display.redraw();
     },
