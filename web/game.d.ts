@@ -22,13 +22,30 @@ interface Props {
 type Outgoing = { type: string; [field: string]: unknown };
 type Sound = "flip" | "buzz" | "win" | "foul" | "turn" | "fanfare";
 
-/** A sound of a game's own: its notes in hertz, one after another. */
+/** A sound of a game's own: its notes in hertz, one after another. A 0 is a rest. */
 interface Tune {
   wave: OscillatorType;
   notes: number[];
   noteS: number;
   /** A pattern for `navigator.vibrate`. */
   shakeMs?: number[];
+}
+
+/** `lobby` is cheerful, `thinking` sparse, `hurry` urgent, and `calm` has no beat, to lie under talk. */
+type Mood = "lobby" | "thinking" | "hurry" | "calm";
+
+/** What a game asks of the big screen's show at this moment. */
+interface Cues {
+  /** Without it there is silence. A game of races gets only `calm`, and only while it is not `live`. */
+  music?: Mood | false | null;
+  /** What is left on the clock. `thinking` turns to `hurry` at 8 s, and from 5 s the `role=timer` element ticks. */
+  leftMs?: number | null;
+  /** Points by player id, or by `team<number>`. A new sole leader is announced. Leave out scores that are secret. */
+  scores?: Record<string, number> | false | null;
+  /** Read aloud once, if the host has turned that on, and cut short when it changes. Give only what is on the screen. */
+  read?: string | false | null;
+  /** The language of `read`, if it is not the room's. */
+  language?: string;
 }
 
 interface BuzzerLook {
@@ -158,6 +175,8 @@ interface GameModule {
    * it is showing, so that a slow phone is hardly later.
    */
   reveal?(table: Table): Part | null;
+  /** Called on a big screen after each frame and a few times a second, but never in a game of reflexes. */
+  show?(table: Table): Cues;
   /** A style sheet beside the module. Scope its rules to `.game-<name>`, which is around all that it draws. */
   stylesheet?: string;
   /** The catalogues in `locales/`; the first is the fallback. Keys start with the game's name. */

@@ -50,6 +50,10 @@ export class State {
     this.replay = null;
     /** @type {Wire.Result | null} */
     this.pastResult = null;
+    /** Whether this page saw the game being played, and has yet to reveal its podium. */
+    this.isPodiumDue = false;
+    /** Only a big screen has one. @type {import("./show/show.js").Show | null} */
+    this.show = null;
 
     /** Sends it, or says that it could not. @param {Outgoing} message */
     this.send = (message) => this.session.send(message) || this.display.notify(this.t("link.unsent"));

@@ -11,7 +11,6 @@ import { openSeats, openSettings } from "./host-only.js";
 import { openInvitation, readable } from "./invite.js";
 import { controlsButton, seatButton } from "./own-place.js";
 import { canReact, openReactions } from "./reactions.js";
-import { hasEndedGames, openResults } from "./results.js";
 import { standingsButton } from "./turns.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -52,11 +51,14 @@ export function openMenu(state) {
       button(t("menu.invite"), () => openInvitation(state), { icon: "phone" }),
       canReact(state) && button(t("react"), () => openReactions(state), { icon: "smile" }),
       state.game?.help && button(t("help"), () => openHelp(state), { icon: "help" }),
+      button(t("sound"), async () => (await import("./sound.js")).openSound(state), { icon: "sound" }),
       session.role === "screen" && fullScreenButton(state),
       // The screen that deals would go on dealing behind a replay.
-      hasEndedGames(state.room) &&
+      state.room.games > Number(phase === "playing") &&
         !(phase === "playing" && state.room.tv === session.you) &&
-        button(t("menu.results"), () => openResults(state), { icon: "play" }),
+        button(t("menu.results"), async () => (await import("./results.js")).openResults(state), {
+          icon: "play",
+        }),
       standingsButton(state),
       controlsButton(state),
       seatButton(state),

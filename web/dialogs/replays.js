@@ -1,6 +1,6 @@
 // Fetches the replay of a finished game.
 
-import { request } from "../net/api.js";
+import { download, request } from "../net/api.js";
 import { withPhoto } from "../net/session.js";
 
 /**
@@ -10,7 +10,11 @@ import { withPhoto } from "../net/session.js";
  */
 
 /** @param {Wire.RoomView} room @param {number} number */
-export const replayPath = ({ code }, number) => `rooms/${code}/replays/${number}`;
+const replayPath = ({ code }, number) => `rooms/${code}/replays/${number}`;
+
+/** @param {State} state @param {Wire.Result} result */
+export const saveReplay = ({ room, session }, { game, number }) =>
+  download(replayPath(room, number), session.token, `buzzroom-${game}-${number}.json`);
 
 /** @param {State} state @param {number} number */
 export async function openReplay(state, number) {

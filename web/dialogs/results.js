@@ -11,9 +11,6 @@ import { openReplay } from "./replays.js";
  *   has_replay: boolean}} EndedGame
  */
 
-/** @param {Wire.RoomView} room */
-export const hasEndedGames = ({ games, phase }) => games > Number(phase === "playing");
-
 /** @param {State} state @param {number | ""} number */
 const read = async ({ room, session }, number) =>
   (await request(`rooms/${room.code}/results${number && `/${number}`}`, { token: session.token })).json();

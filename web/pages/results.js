@@ -3,7 +3,6 @@
 import { gamesButton, goesOn, onwardButton } from "../dialogs/games.js";
 import { leaveButton } from "../dialogs/menu.js";
 import { seatButton } from "../dialogs/own-place.js";
-import { openReplay, replayPath } from "../dialogs/replays.js";
 import { cupChoices, startLabel, turnsButton } from "../dialogs/turns.js";
 import { scopeOf } from "../kit/frames.js";
 import { stillKit } from "../kit/table.js";
@@ -33,11 +32,37 @@ export function results(state, result, table) {
   const { game, t } = state;
   return guarded(
     "main.results",
-    {},
+    { mount: (page) => revealPodium(state, page) },
     () =>
       latest(state, result, table, sidesOf(state, result, game?.standings?.(table)), game?.ending?.(table)),
     () => [latest(state, result, table, sidesOf(state, result)), h("p.warning", t("fault"))],
   );
+}
+
+/** The places rise from third to first, each with its sound. The style sheet keeps the time, so nothing
+ * is left to sound once the page has gone. @param {State} state @param {HTMLElement} page */
+function revealPodium(state, page) {
+  const { speaker, display, isPodiumDue } = state;
+  state.isPodiumDue = false;
+  if (!isPodiumDue) return;
+  const top = /** @type {HTMLElement | null} */ (page.querySelector(".podium li"));
+  if (!top || matchMedia("(prefers-reduced-motion: reduce)").matches) return speaker.play("fanfare");
+  page.style.setProperty("--last-turn", top.style.getPropertyValue("--turn"));
+  page.toggleAttribute("data-revealing");
+  const heard = new Set();
+  page.addEventListener("animationstart", ({ animationName, target }) => {
+    const step = /** @type {HTMLElement} */ (target);
+    const turn = step.style.getPropertyValue("--turn");
+    if (animationName !== "rise" || heard.has(turn)) return;
+    heard.add(turn);
+    if (step.matches(".first")) speaker.play("fanfare");
+    else if (state.show) speaker.play("turn");
+  });
+  page.addEventListener("animationend", ({ animationName }) => {
+    if (animationName !== "appear") return;
+    page.removeAttribute("data-revealing");
+    display.redraw();
+  });
 }
 
 /** An earlier one, opened from the menu. @param {State} state @param {Wire.Result} result */
@@ -71,18 +96,13 @@ export function pastResult(state, result) {
 /** @param {State} state @param {Wire.Result} result @param {Table} table @param {Side[]} sides @param {Child} [ending] */
 function latest(state, result, table, sides, ending) {
   const { t, room, session, send } = state;
-  /** @param {HTMLElement} heading */
-  function celebrate(heading) {
-    heading.focus();
-    table.play("fanfare");
-  }
   return [
     result.winners.length > 0 && confetti(),
     h(
       "section.results-winners",
       h(
         "h2",
-        { tabindex: -1, mount: celebrate },
+        { tabindex: -1, mount: (heading) => heading.focus() },
         result.heat?.final && h("span.trophy", icon("cup")),
         headline(state, result, sides),
       ),
@@ -110,9 +130,10 @@ function latest(state, result, table, sides, ending) {
 }
 
 /** @param {State} state @param {Wire.Result} result */
-function files(state, { game, number }) {
+function files(state, result) {
+  const { game, number } = result;
   const { t, room, session } = state;
-  const save = () => download(replayPath(room, number), session.token, `buzzroom-${game}-${number}.json`);
+  const replays = () => import("../dialogs/replays.js");
   /** @param {string} format */
   function report(format) {
     const path = `rooms/${room.code}/reports/${number}.${format}`;
@@ -124,8 +145,8 @@ function files(state, { game, number }) {
     state.display.openDialog(t("report"), () => [h("p", t("report.note")), report("html"), report("xlsx")]);
   return [
     hasReport && button(t("report"), openReports, { icon: "cards" }),
-    button(t("replay.watch"), () => openReplay(state, number), { icon: "play" }),
-    button(t("replay.download"), save, { icon: "save" }),
+    button(t("replay.watch"), async () => (await replays()).openReplay(state, number), { icon: "play" }),
+    button(t("replay.download"), async () => (await replays()).saveReplay(state, result), { icon: "save" }),
     button(t("results.csv"), async () => (await import("./results-file.js")).saveResult(state, number), {
       icon: "save",
       key: "csv",
@@ -202,6 +223,7 @@ function podium({ t }, sides) {
   const [last, beforeLast] = [...sides].reverse();
   const common = [top[MOST_ON_PODIUM]?.place, last?.place === beforeLast?.place && last?.place];
   const placed = top.filter(({ place, won }) => won || !common.includes(place));
+  const turns = [...new Set(placed.map(({ place }) => place))].reverse();
   return paged(
     t,
     h(
@@ -210,7 +232,7 @@ function podium({ t }, sides) {
       placed.map((side) =>
         h(
           "li",
-          { vars: { place: side.place }, class: side.won && "first" },
+          { vars: { place: side.place, turn: turns.indexOf(side.place) }, class: side.won && "first" },
           side.won && icon("crown"),
           side.team ? teamName(t, side.team, side) : face(side),
           h("div.step", h("b", side.place), side.text),

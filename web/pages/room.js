@@ -21,7 +21,6 @@ import { mark, player } from "../ui/player.js";
 import { promptButton, standingNote } from "../ui/prompts.js";
 import { lesson, lessonWhileWaiting, skipIfLearnt, teachStranger } from "./lesson.js";
 import { lobby } from "./lobby.js";
-import { replayViewer } from "./replay.js";
 import { pastResult, results } from "./results.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -53,6 +52,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       if (hadPowers && !session.may("door")) display.closeDialog();
       if (!hadPowers && session.may("door")) fetchHostDialogs();
       hadPowers = session.may("door");
+      if (room?.phase !== "over") state.isPodiumDue = room?.phase === "playing";
       const latest = standingNote(state);
       if (latest && latest !== note) display.notify(latest);
       note = latest;
@@ -100,6 +100,7 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
     else if (change === "ended" && error) {
       closeKeyboardSeats(state);
       markScreen(false);
+      state.show?.follow();
       turnedOut(error);
     }
   });
@@ -111,9 +112,29 @@ export function showRoom(state, { code, slot, join, opening }, turnedOut) {
       markScreen(slot === "screen" && session.link !== "ended");
       return session.room ? roomPage(state) : joining(state);
     },
-    () => session.room && stampReveal(state),
+    () => {
+      if (!session.room) return;
+      stampReveal(state);
+      if (isBigScreen()) stageShow(state);
+      state.show?.drawn();
+    },
   );
   session.start();
+}
+
+let isStaged = false;
+
+/** If it cannot be fetched, the party goes on without it. @param {State} state */
+function stageShow(state) {
+  // Compiling it could delay a card.
+  if (isStaged || (state.info.reflex && isRacing(state))) return;
+  isStaged = true;
+  import("../show/show.js")
+    .then(async ({ openShow }) => {
+      state.show = await openShow(state);
+      state.display.redraw();
+    })
+    .catch(console.warn);
 }
 
 /** A phone that stands in for the big screen scrolls as a phone does. @param {boolean} isScreen */
@@ -179,15 +200,15 @@ function roomPage(state) {
 /** @param {State} state */
 function content(state) {
   const { t, display, room, session, game } = state;
-  if (state.replay) return replayViewer(state, state.replay);
+  if (state.replay) return replayPage(state)?.replayViewer(state, state.replay) ?? loading(state);
   if (state.pastResult) return pastResult(state, state.pastResult);
   if (room.lesson) return lesson(state, room.lesson);
   const ownLesson = lessonWhileWaiting(state);
   if (ownLesson) return ownLesson;
-  if (room.finale) return finalePage(state, room.finale);
+  if (room.finale) return finalePage(state)?.finalePage(state, room.finale) ?? loading(state);
   if (room.phase === "lobby") return lobby(state);
   if (!game && state.modules.failed.has(room.game)) return h("main.play", fault(state));
-  if (!game || !session.view) return h("main.door", h("p", t("loading")));
+  if (!game || !session.view) return loading(state);
   const table = liveTable(state, session.view);
   if (room.result) {
     const lingerMs = table.verdict ? LAST_VERDICT_MS - table.verdictAgeMs : 0;
@@ -199,22 +220,33 @@ function content(state) {
   return playArea(state, "main", () => [game.render(table), isCurtained && pauseCurtain(state)]);
 }
 
-/** @type {typeof import("./finale.js") | undefined} */
-let finale;
-
-/** @param {State} state @param {Wire.Finale} honours */
-function finalePage(state, honours) {
-  if (finale) return finale.finalePage(state, honours);
-  import("./finale.js").then(
-    async (loaded) => {
-      await loaded.styles;
-      finale = loaded;
-      state.display.redraw();
-    },
-    () => state.display.redraw(RETRY_MS),
-  );
-  return h("main.door", h("p", state.t("loading")));
+/** A page that few guests open. The result gives its module once that is here.
+ * @template T @param {() => Promise<T>} load */
+function onDemand(load) {
+  /** @type {T | undefined} */
+  let page;
+  return (/** @type {State} */ { display }) => {
+    if (!page)
+      load().then(
+        (loaded) => {
+          page = loaded;
+          display.redraw();
+        },
+        () => display.redraw(RETRY_MS),
+      );
+    return page;
+  };
 }
+
+const finalePage = onDemand(async () => {
+  const page = await import("./finale.js");
+  await page.styles;
+  return page;
+});
+const replayPage = onDemand(() => import("./replay.js"));
+
+/** @param {State} state */
+const loading = ({ t }) => h("main.door", h("p", t("loading")));
 
 /** @param {State} state */
 const pauseCurtain = ({ t, room, session, send }) =>

@@ -10,12 +10,20 @@ const TUNES = {
   fanfare: { wave: "triangle", notes: [392, 523, 659, 784, 659, 784, 1047], noteS: 0.13 },
 };
 
+const VOLUMES = { music: 0.7, effects: 0.7 };
+const LOUDEST_NOTE = 0.33;
+
 export class Speaker {
   /** @param {import("../device/storage.js").LocalStore} storage @param {() => void} changed */
   constructor(storage, changed) {
     this.storage = storage;
     this.changed = changed;
     this.muted = storage.get("muted") === "yes";
+    this.volumes = { ...VOLUMES };
+    for (const kind of /** @type {const} */ (["music", "effects"])) {
+      const kept = Number.parseFloat(storage.get(`volume:${kind}`) ?? "");
+      if (kept >= 0 && kept <= 1) this.volumes[kind] = kept;
+    }
     /** @type {AudioContext | null} */
     this.audio = null;
     /** @type {MediaStream | null} */
@@ -60,6 +68,13 @@ export class Speaker {
     this.changed();
   }
 
+  /** @param {keyof typeof VOLUMES} kind @param {number} volume From 0 to 1. Its square is the gain, to suit the ear. */
+  setVolume(kind, volume) {
+    this.volumes[kind] = volume;
+    this.storage.set(`volume:${kind}`, `${volume}`);
+    this.changed();
+  }
+
   /** @param {Sound | Tune} sound */
   play(sound) {
     const { audio, muted } = this;
@@ -67,12 +82,14 @@ export class Speaker {
     const { wave, notes, noteS, shakeMs } = typeof sound === "string" ? TUNES[sound] : sound;
     // eslint-disable-next-line no-restricted-properties, no-restricted-syntax -- an iPhone just does not shake
     if (shakeMs) navigator.vibrate?.(shakeMs);
+    const peak = LOUDEST_NOTE * this.volumes.effects ** 2;
     for (const [index, frequency] of notes.entries()) {
+      if (!peak || !frequency) continue;
       const start = audio.currentTime + index * noteS;
       const end = start + noteS * 1.8;
       const voice = new OscillatorNode(audio, { type: wave, frequency });
       const volume = new GainNode(audio);
-      volume.gain.setValueAtTime(0.16, start).exponentialRampToValueAtTime(0.001, end);
+      volume.gain.setValueAtTime(peak, start).exponentialRampToValueAtTime(peak / 160, end);
       voice.connect(volume).connect(audio.destination);
       voice.start(start);
       voice.stop(end);

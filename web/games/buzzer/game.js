@@ -111,3 +111,10 @@ function handState({ view, redraw }, { side, in_line, out }) {
 
 /** @param {Kit} kit @param {number} n */
 export const score = ({ t }, n) => t("buzzer.points", { n });
+
+/** The voice stops at a buzz, as a quizmaster does. It does not talk over a question's sound.
+ * @param {BuzzerTable} table @returns {Cues} */
+export function show({ view: { live, answering, shown, left_ms, scores }, viewAgeMs }) {
+  const read = live && !answering && shown && !shown.sound && [shown.text, ...shown.options].join(";\n");
+  return { music: "calm", leftMs: answering && left_ms ? left_ms - viewAgeMs : null, scores, read };
+}

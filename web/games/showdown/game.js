@@ -217,3 +217,17 @@ function company(table) {
 
 /** @param {Kit} kit @param {number} n */
 export const score = ({ t }, n) => t("showdown.trophies", { n });
+
+/** While someone speaks to the room, the music has no tune. @param {ShowdownTable} table @returns {Cues} */
+export function show({ view, viewAgeMs, room }) {
+  const { step, left_ms } = view;
+  const isShowing = step === "reveal" || step === "result";
+  const isTalk = isShowing || (step === "case" && room.settings.cases === "spoken");
+  return {
+    music: isTalk ? "calm" : "thinking",
+    leftMs: isShowing || !left_ms ? null : left_ms - viewAgeMs,
+    scores: view.trophies,
+    read: (step === "challenger" || step === "twist") && view.contest.text,
+    language: view.language,
+  };
+}

@@ -108,3 +108,11 @@ function pacing(table) {
 
 /** @param {Kit} kit @param {number} n */
 export const score = ({ t }, n) => t("trivia.points", { n });
+
+/** A question with a sound is not read, since the voice would talk over it.
+ * @param {TriviaTable} table @returns {Cues} */
+export function show({ view: { live, question, left_ms, hidden, scores }, viewAgeMs }) {
+  if (!live || !question) return { music: "calm", scores: !hidden && scores };
+  const read = !question.sound && [question.text, ...question.options].join(";\n");
+  return { music: "thinking", leftMs: left_ms && left_ms - viewAgeMs, read };
+}
