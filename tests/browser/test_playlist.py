@@ -106,3 +106,21 @@ async def test_the_fullest_close_fits_every_screen(party: Party) -> None:
     for page in (tv, guest):
         await page.sees(".finale-awards li")
         assert await measure(page, SIZES, LOOKS) == []
+
+
+async def test_a_full_table_is_one_page_and_no_line_is_named_for_a_game_that_does_not_follow(
+    party: Party,
+) -> None:
+    tv = await party.host("caper", pace="instant", seating="rotate")
+    seats = [await party.extra(f"Guest {n}") for n in range(8)]
+    await tv.press("Playlist", "Caper", "Trivia", "Close")
+    await tv.sees(".up-next")
+    await expect(tv.page.locator(".roster li:visible")).to_have_count(6)
+    await tv.press("Start the game")
+    await tv.sees(".caper")
+    await tv.send({"type": "wrap_up"})
+    challenge = await flip_to_challenge(tv, seats)
+    racer = next(seat for seat in seats if seat.id in challenge)
+    await buzz(tv, racer, challenge[racer.id])
+    await tv.button("Next: Trivia").wait_for()
+    await expect(tv.page.locator(".up-next")).to_have_count(0)

@@ -21,7 +21,7 @@ import { icon } from "../ui/art.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { bracket, champions, isCrowded, isWaiting, nameList } from "../ui/evening.js";
-import { paged } from "../ui/paged.js";
+import { isBigScreen, paged } from "../ui/paged.js";
 import { mark, nameOf, player } from "../ui/player.js";
 
 /** @typedef {import("../state.js").State} State */
@@ -57,10 +57,14 @@ export function lobby(state) {
 function gameCard(state) {
   const { t, words, room, info, session, send } = state;
   const poor = room.players.filter(({ id }) => session.grades[id] === "poor").map(({ name }) => name);
+  const hasCards = info.races && !room.room_clock;
+  const choosesDisplay =
+    hasCards && session.may("configure") && !room.settings.apart && room.screens.length > 0;
+  const where = !room.tv ? "lobby.onPhones" : session.isRemote ? "lobby.onOwnPhone" : "lobby.onTv";
   const facts = [
     playlistFact(state),
     estimate(state),
-    info.races && !room.room_clock && t(room.tv && !session.isRemote ? "lobby.onTv" : "lobby.onPhones"),
+    hasCards && !choosesDisplay && t(where),
     info.decks && room.deck && t(room.deck.mixed ? "deck.mixed" : "deck.own"),
     info.packs && room.pack && t("pack.own", { n: room.pack.questions }),
   ];
@@ -77,15 +81,12 @@ function gameCard(state) {
     h(
       "div",
       h("h2", info.title),
-      h("p", words.optional(`${room.game}.tagline`)),
+      // A TV cannot scroll, and needs this line for its roster.
+      !(choosesDisplay && isBigScreen()) && h("p", words.optional(`${room.game}.tagline`)),
       h("p.soft", facts.filter(Boolean).join(" · ")),
     ),
     gamesButton(state),
-    session.may("configure") &&
-      info.races &&
-      !room.room_clock &&
-      !room.settings.apart &&
-      room.screens.length > 0 &&
+    choosesDisplay &&
       choice(
         t("display"),
         displays,
@@ -134,7 +135,7 @@ function roster(state) {
       t,
       h(
         "ul.roster",
-        { class: room.players.length > 6 && "crowded" },
+        { class: room.players.length > (isBigScreen() ? 4 : 6) && "crowded" },
         shown.map(({ id, wins, reaction_us, connected, bot }) =>
           h(
             "li",

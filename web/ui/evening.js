@@ -46,6 +46,9 @@ export const nameList = (t, title, names) =>
 export function upNext({ t, room, session, display }) {
   const { up_next, settings } = room;
   if (!up_next.length || !isCrowded(room) || room.finale) return null;
+  const following = room.playlist?.entries.find(({ result }) => !result)?.game ?? room.game;
+  // Another game has another table, so this line would name the wrong people.
+  if (room.phase === "over" && following !== room.game && !room.playlist?.cued) return null;
   const takesTurns = settings.seating === "rotate" || settings.seating === "cup";
   const place = up_next.indexOf(session.you);
   if (place >= 0) {
