@@ -85,13 +85,18 @@ async def act_in_showdown(seat: Seat, view: Json, case: str = "") -> None:
         await stage.locator(".decision button:enabled").click()
 
 
+def awaited(view: Json) -> list[object]:
+    return [view[field] for field in ("wait", "waiting", "winners")]
+
+
 async def play_step(watcher: Guest, seats: Sequence[Seat], case: str = "") -> None:
     """Plays on until Showdown's step changes."""
     step = watcher.view["step"]
     while (view := watcher.view)["step"] == step and not view["winners"]:
         if view["waiting"]:
             await act_in_showdown(next(seat for seat in seats if seat.id == view["waiting"][0]), view, case)
-        await until(lambda: watcher.view["seq"] > view["seq"])
+        # Marking a pair changes the view too, before the move that ends the wait.
+        await until(lambda: awaited(watcher.view) != awaited(view))
 
 
 def longest_deck() -> bytes:

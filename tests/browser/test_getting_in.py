@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from browser.party import LAPTOP, Party, open_party, until
 from playwright.async_api import Browser, Route, expect
@@ -124,3 +126,18 @@ async def test_a_server_with_a_key_asks_the_host_for_it(chromium: Browser) -> No
             await alone.page.locator("[name=key]").fill("sesame")
             await alone.page.keyboard.press("Enter")
             await alone.sees("[data-role=player] .lesson")
+
+
+async def test_no_button_of_the_front_page_shows_until_it_has_its_place(party: Party) -> None:
+    has_arrived, guest = asyncio.Event(), await party.device()
+
+    async def late(route: Route) -> None:
+        await has_arrived.wait()
+        await route.continue_()
+
+    await guest.page.route("**/games/caper/game.js", late)
+    await guest.page.goto(party.url(), wait_until="commit")
+    await guest.sees("[data-game=showdown] .cover svg")
+    await expect(guest.page.locator(".game-tile button:visible")).to_have_count(0)
+    has_arrived.set()
+    await guest.sees("[data-game=showdown] .hot")

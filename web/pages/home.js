@@ -35,6 +35,7 @@ export function showHome(state) {
           h("h2", t("home.host")),
           h(
             "ul",
+            { class: isLoading(state) && "loading" },
             state.server.games.map((game) => gameTile(state, game)),
           ),
         ),
@@ -42,6 +43,10 @@ export function showHome(state) {
     ),
   );
 }
+
+/** A tile grows as its game arrives, which would move a button from under a finger. @param {State} state */
+const isLoading = ({ server, modules }) =>
+  server.games.some(({ name }) => !modules.get(name) && !modules.failed.has(name));
 
 /** @param {State["server"]} server */
 const siteName = ({ site_name }) =>
