@@ -95,6 +95,13 @@ async def test_guests_can_still_join_after_500_connections_are_reset(server):
         assert phones[0].game
 
 
+async def test_a_browser_that_leaves_before_its_answer_is_no_error(server):
+    for path in ["/healthz", "/api/server", "/"] * 30:
+        with socket.create_connection(("127.0.0.1", server.port)) as browser:
+            browser.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    assert (await request("GET", f"{server.url}/healthz")).is_success and "Traceback" not in server.log
+
+
 async def test_phones_that_vanish_while_they_are_written_to_pause_no_room(server):
     for _ in range(10):
         async with table(server.url, game="showdown", players=12, start=False) as (host, *guests):

@@ -9,7 +9,7 @@ from typing import Any
 
 import httptools
 from uvicorn.middleware.proxy_headers import _TrustedHosts
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from buzzroom.engine.messages.base import encode
 from buzzroom.engine.messages.events import error_for
@@ -155,6 +155,14 @@ class HttpUntilUpgrade(HttpToolsProtocol):
         self._abort_in(WHOLE_EXCHANGE_S)
         self._is_in_body = True
         super().on_headers_complete()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        async def send_while_open(message: Any) -> None:
+            # A transport closes a turn before `connection_lost`, and winloop's raises if written to then.
+            cycle.disconnected |= cycle.transport.is_closing()
+            await cycle.send(message)
+
+        super()._start_asgi_task(cycle, lambda scope, receive, _: app(scope, receive, send_while_open))
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes -= len(body)
