@@ -10,7 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 
 import pytest
-from browser.moves import act_in_showdown, challenge_in
+from browser.moves import act_in_showdown, awaited, challenge_in
 from browser.party import PATIENCE_S, UNHURRIED, until
 from PIL import ImageGrab
 from selenium import webdriver
@@ -173,6 +173,6 @@ async def test_showdown(seats: tuple[Device, list[Client]]) -> None:
             await device.click(f"{stage} :is(button.slip, button.pair)")
             if view["step"] in ("case", "judge"):
                 await device.click(f"{stage} .decision button:enabled")
-        await until(lambda view=view: host.game.seq > view["seq"])
+        await until(lambda view=view: awaited(host.game.model_dump()) != awaited(view))
     await device.find(".podium")
     assert sum(view["trophies"].values()) == 15

@@ -27,6 +27,7 @@ import { mark, nameOf, player } from "../ui/player.js";
 /** @typedef {import("../state.js").State} State */
 
 const MOST_ON_A_PHONE = 40;
+const SHORT_NAME = 12;
 
 /** In a crowd, a phone knows it only roughly. @param {Wire.RoomView} room */
 const seatedCount = ({ crowd, players }) => Math.max(crowd?.players ?? 0, players.length);
@@ -120,6 +121,7 @@ function roster(state) {
     .filter((each) => !each.queued || isWaiting(room, each))
     .map(({ name, queued }) => (queued ? t("lobby.queued", { name }) : name));
   const isCut = seatedCount(room) > room.players.length;
+  const hasShortNames = room.players.every(({ name }) => name.length <= SHORT_NAME);
   // A host's phone is sent everyone, and shows those who came last.
   const shown = session.role === "screen" ? room.players : room.players.slice(-MOST_ON_A_PHONE);
   return h(
@@ -135,7 +137,7 @@ function roster(state) {
       t,
       h(
         "ul.roster",
-        { class: room.players.length > (isBigScreen() ? 4 : 6) && "crowded" },
+        { class: room.players.length > (isBigScreen() && hasShortNames ? 4 : 6) && "crowded" },
         shown.map(({ id, wins, reaction_us, connected, bot }) =>
           h(
             "li",

@@ -44,3 +44,9 @@ export const standings = ({ view }) =>
   Object.entries(view.scores)
     .sort(([, one], [, other]) => other - one)
     .map(([id, score]) => ({ id, score: `${score} of ${view.points}` }));
+
+/** @param {QuizTable} table @returns {Cues} */
+export const show = ({ view }) => ({
+  music: !view.live && "calm",
+  scores: view.scores,
+});
