@@ -41,7 +41,7 @@ _EXPIRING = "Nothing has happened in this room for a long time, so it is about t
 FAULT_PAUSE_S = 1.0
 PRIMARY_RETRY_S = 0.25
 MOST_COMMITS_AT_ONCE = 256
-# A transaction costs more than the rooms in it, so a node with more makes one for each timer slot.
+# A node with more applies messages at the end of their timer slot, where they run warm and share a commit.
 BUSY_ROOMS = 200
 
 
@@ -87,9 +87,10 @@ class RoomRegistry:
         return None
 
     def commit_soon(self, runner: Runner) -> None:
+        if not self._unsaved:
+            self._has_unsaved.set()
+            self._all_saved.clear()
         self._unsaved.append(runner)
-        self._has_unsaved.set()
-        self._all_saved.clear()
 
     def may_record(self, sponsor: Visitor, size_bytes: int) -> bool:
         return not self._store_watch.is_low and self._limits.store(sponsor, size_bytes)
@@ -130,8 +131,9 @@ class RoomRegistry:
             await self._has_unsaved.wait()
             await self._commit_some()
             self.is_busy = len(self.runners) > BUSY_ROOMS
-            await (self.clock.end_of_slot() if self.is_busy else asyncio.sleep(0))
-            if not self._unsaved:
+            if self._unsaved:
+                await asyncio.sleep(0)
+            else:
                 self._has_unsaved.clear()
                 self._all_saved.set()
 

@@ -115,9 +115,7 @@ class Runner:
             self.links.pop(event.link, None)
             self._unanswered.discard(event.link)
         visitor, clock = link.visitor if link else self._sponsor, self._clock
-        # A busy node commits once a slot anyway, and inputs cost less when they run back to back.
-        # A tap does not wait, since the others are asked about it with no commit.
-        if self._registry.is_busy and type(event) is Received and b'"tap"' not in event.frame:
+        if self._registry.is_busy and type(event) is Received:
             clock.gather(self._take, event, read_us, visitor, event.link)
             return
         if clock.gathered:

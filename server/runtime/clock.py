@@ -58,12 +58,6 @@ class Clock:
     def forget(self, at_us: int, callback: Callable[[], None]) -> None:
         self._slots.get(at_us // SLOT_US + 1, {}).pop(callback, None)
 
-    async def end_of_slot(self) -> None:
-        """Returns once this slot's timers have all run."""
-        ended = asyncio.Event()
-        self.call_at(self.now_us(), ended.set)
-        await ended.wait()
-
     def _ring_at(self, slot: int) -> None:
         delay_s = (slot * SLOT_US - self.now_us() + MS // 2) / SECOND
         asyncio.get_running_loop().call_later(max(delay_s, 0), self._ring, slot)

@@ -1,6 +1,7 @@
 """Caper in time: when cards show, how long the table waits, and what everyone sees."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, Self
 
@@ -11,6 +12,7 @@ from buzzroom.engine.games.caper import audit, bot
 from buzzroom.engine.games.caper.cards import ACTIONS, FACES, Face
 from buzzroom.engine.games.caper.messages import (
     CaperCard,
+    CaperSeat,
     CaperSettings,
     CaperVerdict,
     CaperView,
@@ -234,16 +236,14 @@ class Caper(Game):
         self.overtaken = self.table.flipper.id
         return {"table": self._seats(), "contestants": challenge(self.table.tops())}
 
-    def _seats(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "id": seat.id,
-                "deck": len(seat.deck),
-                "pile": len(seat.pile),
-                "top": _CARDS[seat.pile[-1]] if seat.pile else None,
-            }
-            for seat in self.table.seats
-        ]
+    def _seats(self) -> list[CaperSeat]:
+        return [_shown(seat.id, len(seat.deck), len(seat.pile), seat.pile[-1:]) for seat in self.table.seats]
+
+
+@lru_cache(maxsize=4096)
+def _shown(player: str, deck: int, pile: int, top: str) -> CaperSeat:
+    """A flip changes one seat, and ids repeat from room to room, so views share their seats."""
+    return CaperSeat(id=player, deck=deck, pile=pile, top=_CARDS.get(top))
 
 
 def _foul(tops: dict[str, Face], flip: int, tap: ScoredTap) -> Foul | None:
