@@ -29,6 +29,7 @@ SLOW_TESTS = (
     "tests/test_wheels.py",
     "tests/test_windows.py",
 )
+ERROR_LINES = 12
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -54,6 +55,13 @@ def pytest_runtest_setup(item):
     for group in GROUPS:
         if item.nodeid.startswith(group.paths) and group.missing:
             give_up_on(group)
+
+
+def pytest_runtest_logreport(report):
+    """A long run's failures would otherwise be named only at its end, and not at all if it is stopped."""
+    if report.failed and hasattr(report, "node"):
+        errors = [line for line in report.longreprtext.splitlines() if line.startswith("E ")]
+        print(f"\nFAILED {report.nodeid}", *errors[:ERROR_LINES], sep="\n", flush=True)
 
 
 @pytest.fixture
