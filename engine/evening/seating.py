@@ -28,6 +28,9 @@ def settle(evening: Evening, table: Table) -> Evening:
     for guest in turns.waiting(evening, table) if seats else ():
         if len(evening.seats) >= seats:
             if (spare := _spare_seat(evening, table, guest)) is None:
+                # Nobody has a better claim than a guest who is here, so a long queue is not searched.
+                if guest.connected:
+                    break
                 continue
             evening = unseat(evening, [spare])
         evening = _seat(evening, guest.id, table)
