@@ -11,9 +11,9 @@ import pytest
 from support.installing import ROOT, run
 
 RECORDED = {
-    "calls for a flip": 396,
-    "bytes stored for a flip": 2361,
-    "bytes sent for a flip": 6772,
+    "calls for a flip": 393,
+    "bytes stored for a flip": 2357,
+    "bytes sent for a flip": 6766,
     "bytes sent for a question to 10": 19_782,
     "bytes sent for a question to 100": 189_753,
 }

@@ -40,7 +40,7 @@ class CaperCard(Model):
     colour: Colour | None
 
 
-class CaperSeat(Model):
+class CaperSeat(Model, frozen=True):
     id: str
     deck: int
     pile: int
