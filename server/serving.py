@@ -115,7 +115,7 @@ def serve(
             return len(node.links) <= QUIET_CONNECTIONS
 
         async def run() -> None:
-            async with node.running(), tamed_collector(0.5, full_within_s=6 * 3600, is_quiet=is_quiet):
+            async with node.running(), tamed_collector(0.2, full_within_s=6 * 3600, is_quiet=is_quiet):
                 if folder:
                     folder.note(Place.model_validate(settings.model_dump() | {"port": port}))
                 on_ready(port)

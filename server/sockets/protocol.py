@@ -4,6 +4,7 @@ FastAPI routes and accepts the handshake, and then calls `hand_to`. From there a
 read and goes straight to a listener, and a view is framed once and written to each transport.
 """
 
+import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol, cast
@@ -20,6 +21,16 @@ SCOPE_KEY = "buzzroom.socket"
 # Input is parsed in slices, so that a flood stops costing anything once its sender has been cut off.
 _SLICE_BYTES = 1024
 _CLOSE_GRACE_S = 2
+
+
+class _NoQueue(asyncio.Queue[Any]):
+    """Takes uvicorn's events for an ASGI app that has returned. A real queue is 3 kB a socket."""
+
+    def put_nowait(self, item: object) -> None:
+        pass
+
+
+_NO_QUEUE = _NoQueue()
 
 
 class Listener(Protocol):
@@ -130,8 +141,10 @@ class DirectSocket(WebSocketsSansIOProtocol):
             pass
         except Exception:
             self.logger.exception("A WebSocket handshake failed")
-        # The handshake's objects are most of a connection's memory.
+        # The handshake's objects are most of a connection's memory, and the parser holds on to the request.
         scope.clear()
+        self.request.headers.clear()
+        self.queue = _NO_QUEUE
         del self.scope, self.request, self.response
         if self._listener is None and self.close_timer is None:
             self.send_500_response()
