@@ -236,3 +236,8 @@ class HttpUntilUpgrade(HttpToolsProtocol):
         # Closing with unread input would reset the connection, and the client could lose the reason.
         self.transport.write_eof()
         self._abort_in(_LINGER_S)
+        # A flood leaves thousands lingering, and each would keep the head that it was refused for.
+        del self.parser
+        self.url = b""
+        if self.headers:
+            self.headers.clear()
