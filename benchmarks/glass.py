@@ -31,6 +31,7 @@ GAP_TOLERANCE_S = 0.002
 # The table flips no quicker than this, so a page has this long to come to rest.
 REST_S = 0.9
 CARD = ".caper-seat:nth-child(2) .caper-pile"
+SECOND_TO_FLIP = ".caper-seat:nth-child(2).turn"
 
 
 @dataclass(slots=True)
@@ -59,6 +60,7 @@ class Track:
         if tv:
             await tv.open(f"{url}/?room={room.code}&screen")
             await self._host.wait_for(client.RoomView, lambda view: view.tv)
+        self._watched = [tv] if tv else phones
         await self._deal()
         self._ids = [player.id for player in self._host.room.players[2:]]
         self._cards = [await (tv or phone).locate(CARD) for phone in phones]
@@ -69,6 +71,7 @@ class Track:
     async def race(self, rig: ProcessPoolExecutor, reactions_s: list[float]) -> Race:
         await self._deal()
         await self._host.send(client.Flip(flip=0))
+        await self._wait_until_drawn(SECOND_TO_FLIP)
         await asyncio.sleep(REST_S - 0.2)
         hands = [Hand(*each) for each in zip(self._cards, self._buzzers, reactions_s, strict=True)]
         watching = asyncio.wrap_future(rig.submit(react, hands))
@@ -78,7 +81,7 @@ class Track:
         await self._flipper.send(client.Flip(flip=1))
         if (reactions := await watching) is None:
             raise SystemExit("The card never showed.")
-        async with asyncio.timeout(10):
+        async with asyncio.timeout(60):
             verdict = await self._host.wait_for(client.Verdict, lambda each: each.flip == 2)
         taps = {tap.id: tap for tap in verdict.taps}
         winner = self._ids.index(verdict.by) if verdict.by else None
@@ -87,18 +90,26 @@ class Track:
     async def _deal(self) -> None:
         games = self._host.room.games
         await self._host.send(client.EndGame())
+        await self._wait_until_drawn(".lobby")
         await self._host.send(client.Start())
         await self._host.wait_for(client.RoomView, lambda view: view.games > games)
         await asyncio.sleep(REST_S)
 
+    async def _wait_until_drawn(self, selector: str) -> None:
+        """An eye would take a page that is still catching up for the card."""
+        for device in self._watched:
+            await device.wait_for(selector)
+            await device.run("return new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
 
 async def stamp_error(url: str, rig: ProcessPoolExecutor, name: str, races: int) -> dict[str, object]:
     """The reaction that the device claims less the true one, and how long a card takes to show."""
-    errors_ms, delays_ms, unclaimed = [], [], 0
+    errors_ms: list[float] = []
+    delays_ms, unclaimed = [], 0
     async with AsyncExitStack() as stack:
         track = Track()
         await track.open(stack, url, [await stack.enter_async_context(DEVICES[name]())], "friendly", None)
-        for _ in range(races):
+        while len(errors_ms) < races and unclaimed <= races:
             race = await track.race(rig, [REACTION_S])
             (seen_s, pressed_s), tap = race.reactions[0], race.taps[0]
             delays_ms.append((seen_s - race.flipped_s) * 1000)
@@ -106,6 +117,8 @@ async def stamp_error(url: str, rig: ProcessPoolExecutor, name: str, races: int)
                 errors_ms.append(tap.claim_us / 1000 - (pressed_s - seen_s) * 1000)
             else:
                 unclaimed += 1
+    if len(errors_ms) < races:
+        raise SystemExit(f"{name} claimed a reaction in only {len(errors_ms)} of {len(delays_ms)} races.")
     low, middle, high = (round(each, 1) for each in quantiles(errors_ms))
     return {
         "error_ms": middle,

@@ -19,7 +19,7 @@ from Xlib.ext import xtest
 MARKER = b"\xff\x00\xff"
 """Magenta, as the frame buffer's bytes."""
 LOOK_EVERY_S = 0.0003
-GIVE_UP_S = 5
+GIVE_UP_S = 15
 # The eye watches this many pixels of one row. It has seen the card when most of them have changed.
 WATCHED = 24
 

@@ -22,7 +22,7 @@ START_WITHIN_S = 300
 PORTS = range(20_000, 32_768)
 MOST_CLAIMS = 200
 PATIENT_BENCH = {"PYTHONPATH": str(Path(__file__).with_name("patient_bench"))}
-"""In this environment `buzzroom fairness` never gives up on a busy machine."""
+"""In this environment a benchmark never gives up on a busy machine."""
 
 _claims = deque()
 # Tests may seed the shared generator, and every worker would then try the same ports.
