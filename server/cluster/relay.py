@@ -13,6 +13,7 @@ from typing import Protocol
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
+from buzzroom.engine.durations import MS
 from buzzroom.engine.room.inputs import (
     Connected,
     Dropped,
@@ -35,6 +36,7 @@ LEASE_MS = 1800
 RENEW_EVERY_S = 0.25
 PULSE_EVERY_S = 0.05
 SILENT_PULSES = 5
+LISTEN_US = 8 * MS
 _CUT = "The subscription to Redis was cut, and messages may have been lost."
 _TAKE_LEASE = f"{EVEN_IF_FULL} redis.call('SET', KEYS[1], 1, 'PX', ARGV[1])"
 
@@ -170,6 +172,7 @@ class Relay:
                 await pipeline.execute()
 
     async def _listen(self) -> None:
+        yielded_us = self._clock.now_us()
         while True:
             with self._store.errors():
                 heard = await self._inbox.next(1)
@@ -184,7 +187,10 @@ class Relay:
             for up in batch.ups:
                 await self._take_input(batch.sender, up)
             # A batch that has arrived already is read without a wait, which would shut the sockets out.
-            await asyncio.sleep(0)
+            # But with one batch for each turn of the loop, a busy node would fall behind an idle peer.
+            if self._clock.now_us() - yielded_us >= LISTEN_US:
+                await asyncio.sleep(0)
+                yielded_us = self._clock.now_us()
 
     async def _renew(self) -> None:
         while True:
