@@ -68,7 +68,7 @@ class _Input:
 
 @dataclass(slots=True)
 class _Output:
-    """To the node that holds the sockets: a frame, a close, or word that the room is not here."""
+    """To the node that holds the sockets: a frame, a close, a hold, or word that the room is not here."""
 
     links: list[int]
     frame: bytes = b""
@@ -76,6 +76,7 @@ class _Output:
     ping: bool = False
     close: int = 0
     orphan: bool = False
+    hold: bool | None = None
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
@@ -245,6 +246,8 @@ class Relay:
                 link.close(down.close)
             elif down.orphan:
                 link.orphan()
+            elif down.hold is not None:
+                link.hold(down.hold)
             else:
                 link.send(down.frame, down.reveal, down.ping)
 
@@ -292,7 +295,7 @@ class RemoteLink:
         self._end(_Output([self.number], close=code))
 
     def hold(self, is_held: bool) -> None:
-        """Its own node paces its socket, and the room's queue refuses what is still too much."""
+        self.relay.batch_for(self.node).downs.append(_Output([self.number], hold=is_held))
 
     def orphan(self) -> None:
         self._end(_Output([self.number], orphan=True))

@@ -12,7 +12,7 @@ from buzzroom.server.runtime.work import Visitor
 PLACES_FOR_A_LINK = 3
 # With so many more waiting, a link's socket is not read until they are gone.
 HOLD_AT = 8
-# A socket on another node cannot be held, so past this its messages are refused. It takes a whole burst.
+# A hold takes a moment to reach another node, so past this its messages are refused. It takes a whole burst.
 MOST_WAITING_BYTES = 96 * 1024
 _OVERHEAD_BYTES = 400
 

@@ -21,7 +21,7 @@ class Link(Protocol):
     def close(self, code: int) -> None: ...
 
     def hold(self, is_held: bool) -> None:
-        """Stops reading the socket, if it is on this node, or goes on."""
+        """Stops reading the socket, or goes on."""
 
     def orphan(self) -> None:
         """The room is no longer here. The link must find it again."""

@@ -86,7 +86,41 @@ async def test_a_socket_whose_messages_pile_up_is_not_read_until_they_are_done(s
         assert set(codes) == {"no_reactions"} and await host.hear("synced")
 
 
-def test_a_socket_that_cannot_be_held_has_a_bound_on_what_waits():
+@pytest.fixture
+async def two_nodes(serving, monkeypatch, tmp_path):
+    monkeypatch.setattr("buzzroom.server.cluster.relay.LEASE_MS", 600_000)
+    with running_redis() as redis:
+        async with serving(redis=redis.url) as one, serving(redis=redis.url, data=tmp_path / "two") as two:
+            yield one, two
+
+
+async def test_a_socket_on_another_node_is_held_too_and_loses_nothing(two_nodes, monkeypatch):
+    owner, other = two_nodes
+    async with table(owner.url, other.url, players=2, start=False) as (_, guest):
+        costly(monkeypatch, owner, "even_out", ms=100)
+        lane, (link,) = hold_the_lane(monkeypatch, owner), other.links
+        guest.socket.transport.write(frames(*[{"type": "even_out"}] * 30))
+        await eventually(lambda: not link._socket.transport.is_reading())
+        await guest.say("sync")
+        lane.set()
+        assert {(await guest.hear("error"))["code"] for _ in range(30)} == {"not_host"}
+        assert await guest.hear("synced")
+
+
+async def test_a_node_takes_all_the_batches_that_wait_in_one_turn_of_its_loop(two_nodes, monkeypatch):
+    node, other = two_nodes
+    relay, turns, taken_in = node.registry.relay, [], []
+    monkeypatch.setattr(relay, "_take_output", lambda *_: taken_in.append(len(turns)))
+    pipeline = other.store.redis.pipeline(transaction=True)
+    for _ in range(40):
+        other.store.post(pipeline, relay.name, b'{"sender":"another","downs":[{"links":[]}]}')
+    await pipeline.execute()
+    while len(taken_in) < 40:
+        turns.append(await asyncio.sleep(0))
+    assert len(set(taken_in)) < 5
+
+
+def test_a_socket_that_is_not_held_yet_has_a_bound_on_what_waits():
     queue, visitor = InputQueue(), Visitor("far away")
     taken = [queue.add(Entry(Received(1, b"x" * 600, Stamp({}, Lag())), 0, visitor, 1)) for _ in range(200)]
     assert 90 < sum(taken) < 110 and taken == sorted(taken, reverse=True)
