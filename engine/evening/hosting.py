@@ -99,17 +99,18 @@ class Hosting:
 def settle(hosting: Hosting, guests: Guests, heir: str | None, may_stand_in: bool, now_us: int) -> Hosting:
     """Finds a stand-in or a new owner if one is due. `heir` is the connected guest who is next in line."""
     chief, stand_in = guests.get(hosting.chief or ""), guests.get(hosting.stand_in or "")
-    if stand_in and not stand_in.absent:
-        heir = stand_in.id
-    if heir is None or (chief and chief.connected):
+    keeper = stand_in.id if stand_in and not stand_in.absent else heir
+    if keeper is None or (chief and chief.connected):
         return replace(hosting, stand_in=None, vacant_us=None)
     vacant_us = now_us if hosting.vacant_us is None else hosting.vacant_us
     # A new room waits a moment for its maker.
     wait_us = GONE_US if chief else 0 if hosting.is_inherited else AWAY_US
     if now_us < vacant_us + wait_us:
         return replace(
-            hosting, stand_in=heir if chief and chief.absent and may_stand_in else None, vacant_us=vacant_us
+            hosting, stand_in=keeper if chief and chief.absent and may_stand_in else None, vacant_us=vacant_us
         )
     if hosting.deputy and hosting.owner and guests[hosting.owner].connected:
         return replace(hosting, deputy=None, stand_in=None, vacant_us=None)
-    return settle(replace(hosting.given_to(heir), is_inherited=True), guests, None, may_stand_in, now_us)
+    # A stand-in whose phone has just dropped may never be back, so the room goes to someone who is here.
+    owner = keeper if guests[keeper].connected else heir or keeper
+    return settle(replace(hosting.given_to(owner), is_inherited=True), guests, None, may_stand_in, now_us)
