@@ -113,4 +113,4 @@ def settle(hosting: Hosting, guests: Guests, heir: str | None, may_stand_in: boo
         return replace(hosting, deputy=None, stand_in=None, vacant_us=None)
     # A stand-in whose phone has just dropped may never be back, so the room goes to someone who is here.
     owner = keeper if guests[keeper].connected else heir or keeper
-    return settle(replace(hosting.given_to(owner), is_inherited=True), guests, None, may_stand_in, now_us)
+    return replace(hosting.given_to(owner), is_inherited=True)

@@ -10,7 +10,7 @@ from buzzroom.engine import SECOND
 from buzzroom.engine.evening import cup, hosting, seating
 from buzzroom.engine.evening.door import Door
 from buzzroom.engine.evening.evening import Evening
-from buzzroom.engine.evening.guests import Guest, Presence
+from buzzroom.engine.evening.guests import GONE_US, Guest, Presence
 from buzzroom.engine.evening.hosting import Hosting
 from buzzroom.engine.evening.results import Attendance, placed
 from buzzroom.engine.evening.standings import Carried, Past, standings
@@ -97,3 +97,13 @@ def test_an_absent_owner_gets_a_stand_in_and_after_ten_minutes_an_heir():
     assert hosting.settle(waiting, guests, "b", True, 601 * SECOND).chief == "b"
     back = guests | {"a": replace(guests["a"], presence=Presence.HERE)}
     assert hosting.settle(waiting, back, "b", True, 601 * SECOND) == Hosting("", "a")
+
+
+def test_the_room_does_not_pass_to_a_stand_in_who_has_just_dropped():
+    guests = {
+        name: Guest(name, name, "person", presence=presence)
+        for name, presence in (("host", Presence.GONE), ("ana", Presence.AWAY), ("ben", Presence.HERE))
+    }
+    before = Hosting("token", owner="host", stand_in="ana", vacant_us=0)
+    assert hosting.settle(before, guests, "ben", True, GONE_US - 1).stand_in == "ana"
+    assert hosting.settle(before, guests, "ben", True, GONE_US).owner == "ben"

@@ -6,8 +6,6 @@ scripts/test tests/engine/room/test_simulation.py --evenings 1 --first-evening S
 
 import pytest
 
-from buzzroom.engine.evening import hosting
-from buzzroom.engine.evening.guests import GONE_US, Guest, Presence
 from buzzroom.engine.testing.promises import Promises, Sent
 from support.evenings import LongEvening, ShortEvening
 from support.party import Party
@@ -36,16 +34,6 @@ def test_whatever_anyone_does_the_evenings_rules_hold(pytestconfig, part):
 @pytest.mark.parametrize("part", range(4))
 def test_whatever_anyone_does_the_game_goes_on(pytestconfig, part):
     play(LongEvening, seeds(pytestconfig, 20, part))
-
-
-def test_the_room_does_not_pass_to_a_stand_in_who_has_just_dropped():
-    guests = {
-        name: Guest(name, name, "person", presence=presence)
-        for name, presence in (("host", Presence.GONE), ("ana", Presence.AWAY), ("ben", Presence.HERE))
-    }
-    before = hosting.Hosting("token", owner="host", stand_in="ana", vacant_us=0)
-    assert hosting.settle(before, guests, "ben", True, GONE_US - 1).stand_in == "ana"
-    assert hosting.settle(before, guests, "ben", True, GONE_US).owner == "ben"
 
 
 def test_a_seed_replays_exactly():
